@@ -100,6 +100,8 @@ export interface ResponseTable {
   chosen: Uint32Array | null;
   /** The raw answers. Null where no row has one. */
   text: (string | null)[] | null;
+  /** The answers' own ids, where a file gives them. */
+  id?: (string | null)[];
 }
 
 export interface Image {
