@@ -1,0 +1,143 @@
+import "reflect-metadata";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { DataSource, MigrationExecutor, type EntityManager, type EntityTarget, type ObjectLiteral } from "typeorm";
+import { UserError } from "../domain/errors.js";
+import * as entities from "../entities/index.js";
+import { EmbeddedPostgres } from "./embedded.js";
+import { migrations } from "./migrations/index.js";
+
+export interface DatabaseSettings {
+  dataDir: string;
+  /** A PostgreSQL server; null for the embedded database in `dataDir`. */
+  databaseUrl: string | null;
+}
+
+interface Transaction {
+  manager: EntityManager;
+  open: boolean;
+  afterCommit: (() => void)[];
+}
+
+const MIGRATION_LOCK = 0x17e3;
+const INSERT_BATCH = 2000;
+
+export class Database {
+  private readonly transactions = new AsyncLocalStorage<Transaction>();
+
+  private constructor(
+    readonly source: DataSource,
+    readonly embedded: EmbeddedPostgres | null,
+  ) {}
+
+  static async open({ dataDir, databaseUrl }: DatabaseSettings): Promise<Database> {
+    const embedded = databaseUrl === null ? await EmbeddedPostgres.start(dataDir) : null;
+    const source = new DataSource({
+      type: "postgres",
+      url: databaseUrl ?? undefined,
+      extra: embedded?.poolConfig ?? { connectionTimeoutMillis: 30_000 },
+      entities: Object.values(entities).filter((entity) => typeof entity === "function"),
+      migrations,
+      installExtensions: false,
+    });
+    try {
+      await source.initialize();
+    } catch (error) {
+      await embedded?.close();
+      if (embedded) throw error;
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new UserError("DATABASE_UNREACHABLE", `Cannot reach the database in DATABASE_URL: ${message || code}.`);
+    }
+    return new Database(source, embedded);
+  }
+
+  /**
+   * The open transaction's manager, or else the pool's. The embedded pool has one connection, so code that went to the
+   * pool from inside a transaction would wait for itself.
+   */
+  get manager(): EntityManager {
+    return this.current?.manager ?? this.source.manager;
+  }
+
+  /** Runs `work` all or nothing. Inside another transaction it joins that one. */
+  async transaction<T>(
+    work: () => Promise<T>,
+    isolation: "READ COMMITTED" | "REPEATABLE READ" = "READ COMMITTED",
+  ): Promise<T> {
+    if (this.current) return work();
+    const afterCommit: (() => void)[] = [];
+    const result = await this.source.transaction(isolation, async (manager) => {
+      const transaction = { manager, open: true, afterCommit };
+      try {
+        return await this.transactions.run(transaction, work);
+      } finally {
+        transaction.open = false;
+      }
+    });
+    for (const action of afterCommit) action();
+    return result;
+  }
+
+  afterCommit(action: () => void): void {
+    if (this.current) this.current.afterCommit.push(action);
+    else action();
+  }
+
+  /** Columns are named as the entities' properties, so raw rows have an entity's shape. */
+  async query<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
+    const runner = this.manager.queryRunner ?? this.source.createQueryRunner();
+    try {
+      return (await runner.query(sql, parameters, true)).records as Row[];
+    } finally {
+      if (runner !== this.manager.queryRunner) await runner.release();
+    }
+  }
+
+  /** Inserts rows that all have the same properties, a batch to a statement, and returns them as stored, in order. */
+  async insert<Row extends ObjectLiteral>(entity: EntityTarget<Row>, rows: Partial<Row>[]): Promise<Row[]> {
+    if (rows.length === 0) return [];
+    const table = `"${this.source.getMetadata(entity).tableName}"`;
+    const columns = Object.keys(rows[0]).map((name) => `"${name}"`);
+    const sql = `INSERT INTO ${table} (${columns})
+      SELECT ${columns} FROM json_populate_recordset(NULL::${table}, $1) RETURNING *`;
+    const stored: Row[] = [];
+    for (let start = 0; start < rows.length; start += INSERT_BATCH) {
+      stored.push(...(await this.query<Row>(sql, [JSON.stringify(rows.slice(start, start + INSERT_BATCH))])));
+    }
+    return stored;
+  }
+
+  /** Brings the schema up to date. Processes that start together take turns. */
+  async migrate(): Promise<void> {
+    await this.transaction(async () => {
+      await this.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
+      const executor = this.migrationExecutor();
+      const known = new Set(migrations.map((migration) => migration.name));
+      if ((await executor.getExecutedMigrations()).some(({ name }) => !known.has(name))) {
+        throw new UserError("DATABASE_TOO_NEW", "A newer Itemwise has upgraded this database. Upgrade this one too.");
+      }
+      await executor.executePendingMigrations();
+    });
+  }
+
+  migrationExecutor(): MigrationExecutor {
+    return new MigrationExecutor(this.source, this.manager.queryRunner);
+  }
+
+  /** The embedded database has no background processes to do this. A table at a time, so that requests get turns. */
+  async maintain(): Promise<void> {
+    if (!this.embedded) return;
+    const tables = await this.query<{ name: string }>("SELECT relid::regclass::text AS name FROM pg_stat_user_tables");
+    for (const { name } of tables) await this.query(`VACUUM (ANALYZE) ${name}`);
+    await this.query("CHECKPOINT");
+  }
+
+  async close(): Promise<void> {
+    await this.source.destroy();
+    await this.embedded?.close();
+  }
+
+  private get current(): Transaction | undefined {
+    const transaction = this.transactions.getStore();
+    return transaction?.open ? transaction : undefined;
+  }
+}

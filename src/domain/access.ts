@@ -1,0 +1,16 @@
+export const ROLES = ["INSTRUCTOR", "ASSISTANT", "DESIGNER", "STUDENT", "OBSERVER"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const PERMISSIONS = [
+  "COURSE_READ",
+  "COURSE_MANAGE",
+  "QUESTIONS_READ",
+  "QUESTIONS_WRITE",
+  "STUDENTS_READ",
+  "STUDENTS_WRITE",
+  "MARK",
+  "IMPORT",
+  "CALIBRATE",
+  "ADMINISTER",
+] as const;
+export type Permission = (typeof PERMISSIONS)[number];

@@ -1,0 +1,27 @@
+import type { CourseCalibration, QuestionStatistics } from "./calibration.js";
+import type { Difficulty, Normal } from "./difficulty.js";
+import type { QuestionContent } from "./question.js";
+
+/** All that is known of a dataset's questions: what the commands print, the exports hold and the server stores. */
+export interface Analysis extends Omit<CourseCalibration, "questions"> {
+  /** By question index. */
+  questions: AnalyzedQuestion[];
+}
+
+export interface AnalyzedQuestion extends Estimate {
+  id: string;
+  content: QuestionContent;
+  /** An earlier wording of another question here. Reports leave it out. */
+  superseded: boolean;
+  statistics: QuestionStatistics;
+}
+
+export interface Estimate {
+  difficulty: Difficulty;
+  /** What the text alone says; for a calibrated question, from a model that never saw it. */
+  prediction: TextPrediction | null;
+}
+
+export interface TextPrediction extends Normal {
+  model: string;
+}

@@ -1,0 +1,63 @@
+import { Column, Entity, Index } from "typeorm";
+import type { Analysis, TextPrediction } from "../domain/analysis.js";
+import type { Ability, QuestionStatistics } from "../domain/calibration.js";
+import type { Difficulty } from "../domain/difficulty.js";
+import { CourseRow, OwnedBy } from "./course-row.js";
+
+export type CalibrationSummary = Omit<Analysis, "questions" | "abilities">;
+
+/** One analysis of a whole course. The latest is the current one. */
+@Entity()
+export class Calibration extends CourseRow {
+  /** The course's revision when its evidence was read. */
+  @Column("int")
+  revision!: number;
+
+  @Column("jsonb")
+  summary!: CalibrationSummary;
+}
+
+/** A question's difficulty at one time, with the evidence behind it. */
+@Entity()
+@Index(["questionId"], { unique: true, where: `"current"` })
+@Index(["questionId", "id"])
+export class QuestionEstimate extends CourseRow {
+  @OwnedBy("Question")
+  questionId!: number;
+
+  /** Of the wording that was estimated. */
+  @Column("text")
+  wordingHash!: string;
+
+  /** Null for a question written or rewritten before the course's first calibration. */
+  @OwnedBy("Calibration", { nullable: true })
+  @Index()
+  calibrationId!: number | null;
+
+  @Column("boolean")
+  current!: boolean;
+
+  @Column("jsonb")
+  difficulty!: Difficulty;
+
+  @Column("jsonb", { nullable: true })
+  prediction!: TextPrediction | null;
+
+  /** Null for a question written or rewritten since the last calibration. */
+  @Column("jsonb", { nullable: true })
+  statistics!: QuestionStatistics | null;
+}
+
+/** A student's ability in the current calibration. */
+@Entity()
+export class StudentAbility {
+  @OwnedBy("Student", { primary: true })
+  studentId!: number;
+
+  @OwnedBy("Course")
+  @Index()
+  courseId!: number;
+
+  @Column("jsonb")
+  ability!: Ability;
+}
