@@ -23,6 +23,8 @@ export interface Option {
   correct: boolean;
   /** The share of the marks that choosing it earns. Negative for a penalty. */
   credit: number;
+  /** What a student who chose it is told. */
+  feedback?: string;
 }
 
 /** One entry in the key of a short-answer or numeric question. */
@@ -32,11 +34,24 @@ export interface AcceptedAnswer {
   credit: number;
   /** How far a number may be off; null for words. */
   tolerance: number | null;
+  feedback?: string;
+}
+
+/** Gap `n` of a cloze question stands in the stem as `[[n]]`, from 1. */
+export interface Gap {
+  kind: "TEXT" | "NUMBER" | "SINGLE_CHOICE" | "MULTIPLE_CHOICE";
+  /** Its part of the question's marks, relative to the other gaps. */
+  weight: number;
+  caseSensitive: boolean;
+  /** The key, or for a choice every option. */
+  answers: AcceptedAnswer[];
 }
 
 export interface MatchingPair {
   /** Null for a distractor that matches nothing. */
   prompt: string | null;
+  /** Sanitised; absent where the plain text says it all. */
+  promptHtml?: string;
   match: string;
 }
 
@@ -52,8 +67,12 @@ export interface QuestionContent {
   acceptedAnswers: AcceptedAnswer[];
   caseSensitive: boolean;
   pairs: MatchingPair[];
+  /** Only in a cloze question. */
+  gaps?: Gap[];
   referenceAnswers: string[];
   explanation: string | null;
+  /** Sanitised; absent where the plain text says it all. */
+  explanationHtml?: string;
   keywords: string[];
   chapter: string | null;
   maxScore: number;
@@ -82,7 +101,11 @@ export function questionContent(fields: Partial<QuestionContent>): QuestionConte
 }
 
 export function imageHashes(content: QuestionContent): string[] {
-  const html = [content, ...content.options].map((part) => part.html ?? "").join("");
+  const html = [
+    ...[content, ...content.options].map((part) => part.html),
+    ...content.pairs.map((pair) => pair.promptHtml),
+    content.explanationHtml,
+  ].join("");
   return Array.from(html.matchAll(new RegExp(`${IMAGE_SCHEME}([0-9a-f]{64})`, "g")), (match) => match[1]);
 }
 
@@ -97,7 +120,10 @@ export function wordingHash(content: QuestionContent): string {
     content.options.map((option) => fold(option.text)).sort(),
     content.pairs.map((pair) => fold(pair.prompt)).sort(),
     content.pairs.map((pair) => fold(pair.match)).sort(),
-    imageHashes(content).sort(),
+    imageHashes({ ...content, explanationHtml: undefined }).sort(),
+    ...(content.gaps ?? [])
+      .filter((gap) => gap.kind.endsWith("CHOICE"))
+      .map((gap) => gap.answers.map((answer) => fold(answer.text)).sort()),
   ];
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 }

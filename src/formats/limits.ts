@@ -10,6 +10,8 @@ export const LIMITS = {
   archiveEntries: 100_000,
   /** Of XML elements. */
   nesting: 100,
+  /** Held in memory at once. A backup's questions and attempts are read one by one. */
+  xmlElements: 2_000_000,
   rows: 2_000_000,
   columns: 16_384,
   /** Rows times columns of a text table. */
@@ -25,6 +27,7 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   unpackedBytes: "MB once unpacked",
   archiveEntries: "files in one archive",
   nesting: "levels of nesting",
+  xmlElements: "XML elements",
   rows: "rows",
   columns: "columns",
   cells: "cells",
