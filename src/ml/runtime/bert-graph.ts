@@ -1,0 +1,154 @@
+import type { BertShape, Pooling } from "./checkpoint.js";
+import { quantizeColumns, toHalf, transpose } from "./numbers.js";
+import { ELEMENT_TYPES, GraphBuilder } from "./onnx.js";
+import type { Safetensors } from "./safetensors.js";
+import type { Precision } from "./settings.js";
+
+export const WORD_TABLE_FILE = "words.fp16";
+const WORDS = "embeddings.word_embeddings.weight";
+
+export interface BertOptions extends BertShape {
+  precision: Precision;
+  /** Whether batches hold padding that attention must not see. */
+  padded: boolean;
+  pooling: Pooling;
+}
+
+/** The word embeddings, which are most of a multilingual model. Every precision shares them. */
+export function* wordTable(weights: Safetensors): Iterable<Uint8Array> {
+  const [words, width] = weights.shape(WORDS);
+  for (let at = 0; at < words * width; at += 2 ** 22) {
+    yield new Uint8Array(toHalf(weights.read(WORDS, at, at + 2 ** 22)).buffer);
+  }
+}
+
+/** A BERT encoder and its pooling, written straight in ONNX Runtime's fused operators. */
+export function bertGraph(weights: Safetensors, options: BertOptions): Uint8Array {
+  return new BertWriter(weights, options).write();
+}
+
+class BertWriter {
+  private readonly graph = new GraphBuilder();
+  private readonly type: "float16" | "float32";
+  private readonly width: number;
+
+  constructor(
+    private readonly weights: Safetensors,
+    private readonly options: BertOptions,
+  ) {
+    this.type = options.precision === "fp16" ? "float16" : "float32";
+    this.width = weights.shape(WORDS)[1];
+  }
+
+  write(): Uint8Array {
+    const { graph, options } = this;
+    const [ids, positions, mask] = ["input_ids", "position_ids", "attention_mask"].map((name) =>
+      graph.input(name, "int32", ["texts", "tokens"]),
+    );
+    const present = graph.node("Cast", [mask], { to: ELEMENT_TYPES[this.type] });
+    const attentionBias = options.padded ? this.attentionBias(present) : null;
+
+    let hidden = this.embeddings(ids, positions);
+    for (let layer = 0; layer < options.layers; layer++) {
+      hidden = this.layer(hidden, `encoder.layer.${layer}`, attentionBias);
+    }
+    const pooled =
+      options.pooling === "mean"
+        ? graph.node("MatMul", [graph.node("Unsqueeze", [present, graph.integers(1)]), hidden])
+        : graph.node("Gather", [hidden, graph.integers(0)], { axis: 1 });
+    const rows = graph.node("Cast", [graph.node("Flatten", [pooled])], { to: ELEMENT_TYPES.float32 });
+    graph.output("embedding", rows, "float32", ["texts", this.width]);
+    return graph.toBytes();
+  }
+
+  private embeddings(ids: string, positions: string): string {
+    const { graph, weights, width } = this;
+    const table = graph.external("float16", weights.shape(WORDS), WORD_TABLE_FILE);
+    const words = graph.node("Cast", [graph.node("Gather", [table, ids])], { to: ELEMENT_TYPES[this.type] });
+    const segment = weights.read("embeddings.token_type_embeddings.weight", 0, width);
+    const places = weights
+      .read("embeddings.position_embeddings.weight", this.options.firstPosition * width)
+      .map((value, at) => value + segment[at % width]);
+    const placed = graph.node("Gather", [this.floats(places, [places.length / width, width]), positions]);
+    return this.addAndNormalize(words, placed, "embeddings", []);
+  }
+
+  /** Far below zero wherever the key is padding. */
+  private attentionBias(present: string): string {
+    const { graph } = this;
+    const scalar = (value: number): string => this.floats(Float32Array.of(value), []);
+    const keys = graph.node("Mul", [graph.node("Sub", [present, scalar(1)]), scalar(10_000)]);
+    const queries = graph.node("Unsqueeze", [graph.node("Mul", [present, scalar(0)]), graph.integers(1, 3)]);
+    return graph.node("Add", [graph.node("Unsqueeze", [keys, graph.integers(1, 2)]), queries]);
+  }
+
+  private layer(input: string, name: string, attentionBias: string | null): string {
+    const { graph } = this;
+    const projections = ["query", "key", "value"].map((part) => `${name}.attention.self.${part}`);
+    const context = graph.fused(
+      "MultiHeadAttention",
+      [...this.multiply(input, projections), this.bias(...projections), ...(attentionBias ? ["", attentionBias] : [])],
+      { num_heads: this.options.heads },
+    );
+    const attended = this.residual(context, input, `${name}.attention.output`);
+    const expansion = `${name}.intermediate.dense`;
+    const expanded = graph.fused("BiasGelu", [...this.multiply(attended, [expansion]), this.bias(expansion)]);
+    return this.residual(expanded, attended, `${name}.output`);
+  }
+
+  private residual(input: string, skip: string, name: string): string {
+    const [product] = this.multiply(input, [`${name}.dense`]);
+    return this.addAndNormalize(product, skip, name, [this.bias(`${name}.dense`)]);
+  }
+
+  private addAndNormalize(input: string, skip: string, name: string, bias: string[]): string {
+    const gain = this.floats(this.weights.read(`${name}.LayerNorm.weight`));
+    const inputs = [input, skip, gain, this.bias(`${name}.LayerNorm`), ...bias];
+    return this.graph.fused("SkipLayerNormalization", inputs, { epsilon: { float: this.options.epsilon } });
+  }
+
+  /** The input times each of these layers' weights. Their biases are left to the fused operator that follows. */
+  private multiply(input: string, names: string[]): string[] {
+    const { graph } = this;
+    const quantized = this.options.precision === "int8" ? this.quantizeTokens(input) : null;
+    return names.map((name) => {
+      const [outputs, inputs] = this.weights.shape(`${name}.weight`);
+      const matrix = transpose(this.weights.read(`${name}.weight`), outputs);
+      if (!quantized) return graph.node("MatMul", [input, this.floats(matrix, [inputs, outputs])]);
+      const { values, scales } = quantizeColumns(matrix, outputs);
+      const integers = graph.constant("int8", [inputs, outputs], values);
+      const product = graph.fused("MatMulIntegerToFloat", [
+        quantized.values,
+        integers,
+        quantized.unit,
+        this.floats(scales),
+        quantized.zero,
+      ]);
+      return graph.node("Mul", [product, quantized.scales]);
+    });
+  }
+
+  /** A scale for each token. The usual one scale for the whole tensor would make a text depend on its batch. */
+  private quantizeTokens(input: string): { values: string; scales: string; zero: string; unit: string } {
+    const { graph } = this;
+    const scalar = (value: number): string => this.floats(Float32Array.of(value), []);
+    const peaks = graph.node("ReduceMax", [graph.node("Abs", [input])], { axes: [2] });
+    const scales = graph.node("Add", [peaks, scalar(1e-12)]);
+    const zero = graph.constant("uint8", [], Uint8Array.of(128));
+    const unit = scalar(1 / 127);
+    return {
+      values: graph.node("QuantizeLinear", [graph.node("Div", [input, scales]), unit, zero]),
+      scales,
+      zero,
+      unit,
+    };
+  }
+
+  private bias(...names: string[]): string {
+    return this.floats(Float32Array.from(names.flatMap((name) => [...this.weights.read(`${name}.bias`)])));
+  }
+
+  private floats(values: Float32Array, shape = [values.length]): string {
+    return this.graph.constant(this.type, shape, this.type === "float16" ? toHalf(values) : values);
+  }
+}

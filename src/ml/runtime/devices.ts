@@ -1,0 +1,88 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { UserError } from "../../domain/errors.js";
+import type { Device, DeviceSetting, InferenceSettings, Precision } from "./settings.js";
+
+/** How a model is run. */
+export interface Plan {
+  device: Device;
+  precision: Precision;
+  runners: number;
+  /** The most tokens in a batch. It also bounds how long an interactive request waits for a runner. */
+  batchTokens: number;
+  /**
+   * A CPU batches texts of exactly one length. A GPU picks its kernels by shape, so there a text's own length fixes the
+   * whole shape of its batch, and padding fills it. Either way, a text's encoding does not depend on the others.
+   */
+  padded: boolean;
+}
+
+/** What `probe.ts` prints: how long a small model took on the device and on the CPU, or why it did not run. */
+export type ProbeResult = { deviceMs: number; cpuMs: number } | { failure: string };
+
+export function planFor(
+  device: Device,
+  precision: Precision,
+  { threads, batchTokens }: Pick<InferenceSettings, "threads" | "batchTokens">,
+): Plan {
+  const defaults = {
+    cpu: { runners: Math.min(availableParallelism(), 8), batchTokens: 128 },
+    cuda: { runners: 2, batchTokens: 8192 },
+    webgpu: { runners: 1, batchTokens: 512 },
+  }[device];
+  return {
+    device,
+    precision,
+    // The WebGPU provider shares one context, which is not safe across threads.
+    runners: device === "webgpu" ? 1 : (threads ?? defaults.runners),
+    batchTokens: batchTokens ?? defaults.batchTokens,
+    padded: device !== "cpu",
+  };
+}
+
+/** Best first. `auto` passes over a GPU that is slower than the CPU, as a software driver is. */
+export async function usableDevices(setting: DeviceSetting): Promise<Device[]> {
+  if (setting === "cpu") return ["cpu"];
+  if (setting !== "auto") {
+    const result = await probe(setting);
+    if ("failure" in result) throw deviceMissing(setting, result.failure);
+    return [setting];
+  }
+  for (const device of ["cuda", "webgpu"] as const) {
+    const result = await probe(device);
+    if ("deviceMs" in result && result.deviceMs < result.cpuMs) return [device, "cpu"];
+  }
+  return ["cpu"];
+}
+
+export function deviceMissing(device: "cuda" | "webgpu", cause: string): UserError {
+  const remedy = {
+    cuda: "It needs an NVIDIA GPU, CUDA 13, cuDNN 9 and the provider that `itemwise models --cuda` adds.",
+    webgpu: "It needs a GPU with a Vulkan, Direct3D 12 or Metal driver.",
+  }[device];
+  const message = `ITEMWISE_DEVICE is ${device}, which does not work here (${cause}). ${remedy} Or set ITEMWISE_DEVICE to auto.`;
+  return new UserError("DEVICE_MISSING", message, "ITEMWISE_DEVICE");
+}
+
+export function runtimeFolder(): string {
+  return dirname(createRequire(import.meta.url).resolve("onnxruntime-node/package.json"));
+}
+
+/** In a process of its own, since a broken driver can crash or hang whatever loads it. */
+async function probe(device: "cuda" | "webgpu"): Promise<ProbeResult> {
+  const provider = join(runtimeFolder(), "bin/napi-v6/linux/x64/libonnxruntime_providers_cuda.so");
+  if (device === "cuda" && !existsSync(provider)) return { failure: "the CUDA provider is not installed" };
+  const script = fileURLToPath(new URL("./probe.js", import.meta.url));
+  const flags = process.execArgv.filter((flag) => !flag.startsWith("--inspect"));
+  try {
+    const { stdout } = await promisify(execFile)(process.execPath, [...flags, script, device], { timeout: 60_000 });
+    return JSON.parse(stdout.trim().split("\n").at(-1)!) as ProbeResult;
+  } catch {
+    return { failure: "its driver crashed or hung" };
+  }
+}

@@ -1,0 +1,141 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { cosine } from "../text/vectors.js";
+import { openCheckpoint, type Checkpoint } from "./checkpoint.js";
+import { compiledFolder, compileGraph, GRAPH_VERSION } from "./compile.js";
+import { deviceMissing, planFor, usableDevices, type Plan } from "./devices.js";
+import { Engine } from "./engine.js";
+import { writeAtomically } from "./files.js";
+import type { Embeddings } from "./inference.js";
+import type { Device, HubSettings, InferenceSettings, Precision, Priority } from "./settings.js";
+import { messageOf } from "./thread.js";
+import { TextTokenizer } from "./tokenizer.js";
+import { VectorCache } from "./vector-cache.js";
+
+export type EncoderSettings = Omit<InferenceSettings, "onProgress"> & { encoder: string; hub: HubSettings };
+export type Report = (message: string, fraction: number | null, device?: Device) => void;
+
+const TRIAL_TEXTS = [
+  "Which of these best explains why the seasons change?",
+  "Warum schwimmt Eis auf Wasser?",
+  "下列哪一项是栈的特点？",
+  "3.5 kg",
+];
+/** The least cosine with full precision on the CPU that passes a trial run. */
+const TRIAL_AGREEMENT: Record<Precision, number> = { fp32: 0.999, fp16: 0.999, int8: 0.995 };
+
+/** A sentence encoder on the best device and precision that work, moving to the next when one fails. */
+export class Encoder {
+  private checkpoint!: Checkpoint;
+  private tokenizer!: TextTokenizer;
+  /** Those not yet tried, best first. */
+  private plans: Plan[] = [];
+  private active!: Promise<Engine>;
+  private readonly engines = new Set<Engine>();
+  private stopped = false;
+
+  constructor(
+    private readonly settings: EncoderSettings,
+    private readonly report: Report,
+  ) {}
+
+  async start(): Promise<void> {
+    const { device, precision } = this.settings;
+    const devices = usableDevices(device);
+    // A device that was asked for is checked before any download; `auto` looks around while the model loads.
+    if (device !== "auto") await devices;
+    this.checkpoint = await openCheckpoint(this.settings, this.report);
+    this.tokenizer = new TextTokenizer(this.checkpoint);
+    const plansOn = (device: Device): Plan[] => {
+      const reduced: Precision[] = this.checkpoint.bert ? [device === "cpu" ? "int8" : "fp16"] : [];
+      return [...reduced, "fp32" as const].map((each) => planFor(device, each, this.settings));
+    };
+    this.plans = (await devices).flatMap(plansOn).filter((plan) => !precision || plan.precision === precision);
+    try {
+      await (this.active = this.nextEngine(""));
+    } catch (error) {
+      throw device === "cuda" || device === "webgpu" ? deviceMissing(device, messageOf(error)) : error;
+    }
+    if (device === "cuda" || device === "webgpu") this.plans.push(...plansOn("cpu"));
+  }
+
+  async embed(texts: string[], priority: Priority): Promise<Embeddings> {
+    for (;;) {
+      const active = this.active;
+      const engine = await active;
+      try {
+        const { name, revision } = this.checkpoint;
+        const values = await engine.embed(texts, priority);
+        return { encoder: { name, revision, precision: engine.plan.precision }, width: engine.width, values };
+      } catch (error) {
+        // The whole job runs again, so that its rows never mix two precisions.
+        if (this.active === active) this.active = this.replace(engine, error);
+      }
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await Promise.all([...this.engines].map((engine) => engine.close()));
+  }
+
+  private replace(failed: Engine, error: unknown): Promise<Engine> {
+    const { device } = failed.plan;
+    void failed.close();
+    if (device !== "cpu") this.plans = this.plans.filter((plan) => plan.device !== device);
+    return this.nextEngine(` It moved there when ${device} failed: ${messageOf(error)}`);
+  }
+
+  private async nextEngine(note: string): Promise<Engine> {
+    let failure: unknown = new Error(`No device is left to run it on.${note}`);
+    for (let plan = this.plans.shift(); plan && !this.stopped; plan = this.plans.shift()) {
+      try {
+        const engine = await this.passTrial(plan);
+        const { name, revision } = this.checkpoint;
+        const shape = plan.padded ? `-${plan.batchTokens}` : "";
+        const key = `${revision}-${GRAPH_VERSION}-${plan.device}-${plan.precision}${shape}`;
+        engine.cache = new VectorCache(join(this.settings.cacheDir, "vectors"), key, engine.width);
+        this.report(`The text encoder ${name} runs on ${plan.device} in ${plan.precision}.${note}`, null, plan.device);
+        return engine;
+      } catch (error) {
+        failure = error;
+        note += ` The trial run on ${plan.device} in ${plan.precision} failed: ${messageOf(error)}`;
+      }
+    }
+    throw failure;
+  }
+
+  private async passTrial(plan: Plan): Promise<Engine> {
+    const expected = await this.trialReference();
+    const engine = await this.startEngine(plan);
+    try {
+      const actual = await engine.embed(TRIAL_TEXTS, "interactive");
+      const row = (values: Float32Array, at: number): Float32Array =>
+        values.subarray(at * engine.width, (at + 1) * engine.width);
+      const agreement = Math.min(...TRIAL_TEXTS.map((_, at) => cosine(row(actual, at), row(expected, at))));
+      if (agreement >= TRIAL_AGREEMENT[plan.precision]) return engine;
+      throw new Error(`its output has a cosine of only ${agreement.toFixed(4)} with full precision.`);
+    } catch (error) {
+      await engine.close();
+      throw error;
+    }
+  }
+
+  private async trialReference(): Promise<Float32Array> {
+    const path = join(compiledFolder(this.checkpoint, this.settings.cacheDir), "trial.json");
+    if (!existsSync(path)) {
+      const engine = await this.startEngine(planFor("cpu", "fp32", { threads: 1 }));
+      const values = await engine.embed(TRIAL_TEXTS, "interactive").finally(() => engine.close());
+      writeAtomically(path, [Buffer.from(JSON.stringify([...values]))]);
+    }
+    return Float32Array.from(JSON.parse(readFileSync(path, "utf8")) as number[]);
+  }
+
+  private async startEngine(plan: Plan): Promise<Engine> {
+    const graph = compileGraph(this.checkpoint, plan, this.settings.cacheDir, this.report);
+    const engine = new Engine(plan, this.checkpoint, this.tokenizer);
+    this.engines.add(engine);
+    await engine.load(graph);
+    return engine;
+  }
+}

@@ -1,0 +1,161 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { BatchQueue } from "./batch-queue.js";
+import type { Checkpoint } from "./checkpoint.js";
+import type { Plan } from "./devices.js";
+import type { RunnerApi } from "./runner.js";
+import type { Priority } from "./settings.js";
+import { Thread } from "./thread.js";
+import type { TextTokenizer } from "./tokenizer.js";
+import { textKey, type VectorCache } from "./vector-cache.js";
+
+/** A distinct text that is queued or running, and the rows that wait for it. */
+interface Work {
+  key: string;
+  ids: number[];
+  rows: { job: Job; row: number }[];
+}
+
+interface Job {
+  values: Float32Array;
+  /** How many of its rows are queued or running. */
+  open: number;
+  /** Called whenever that falls, or the engine fails. */
+  wake(): void;
+}
+
+/** How many texts a job tokenises before it lets other requests and finished batches in. */
+const SLICE = 64;
+
+/** One model under one plan: its runners, its queue and its cache. Its first failure fails every job. */
+export class Engine {
+  width = 0;
+  cache: VectorCache | null = null;
+  private readonly runners: Thread<RunnerApi>[] = [];
+  private readonly idle: Thread<RunnerApi>[] = [];
+  private readonly queue: BatchQueue<Work>;
+  private readonly work = new Map<string, Work>();
+  private readonly jobs = new Set<Job>();
+  private failure: unknown = null;
+  private closing: Promise<void> | null = null;
+
+  constructor(
+    readonly plan: Plan,
+    private readonly checkpoint: Pick<Checkpoint, "maxTokens" | "pooling">,
+    private readonly tokenizer: TextTokenizer,
+  ) {
+    this.queue = new BatchQueue(plan, checkpoint.maxTokens);
+  }
+
+  /** Starts the runners, and has each run a batch, so that no request pays for a first run. */
+  async load(graph: string): Promise<void> {
+    const start = async (): Promise<void> => {
+      const runner = new Thread<RunnerApi>(new URL("./runner.js", import.meta.url));
+      this.runners.push(runner);
+      await runner.call("load", graph, this.plan.device);
+      const ids = this.tokenizer.encode("a");
+      this.width = (await this.run(runner, [{ ids }], 1, ids.length)).width;
+      this.idle.push(runner);
+    };
+    try {
+      await Promise.all(Array.from({ length: this.plan.runners }, start));
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+  }
+
+  async embed(texts: string[], priority: Priority): Promise<Float32Array> {
+    const job: Job = { values: new Float32Array(texts.length * this.width), open: 0, wake: () => undefined };
+    const drainTo = async (open: number): Promise<void> => {
+      while (job.open > open && !this.failure) await new Promise<void>((resolve) => (job.wake = resolve));
+      if (this.failure) throw this.failure;
+    };
+    // A job keeps only enough in the queue to fill batches, so that jobs take turns.
+    const window = 4 * this.plan.batchTokens;
+    this.jobs.add(job);
+    try {
+      for (let row = 0; row < texts.length; row++) {
+        this.admit(texts[row], job, row, priority);
+        if (row % SLICE < SLICE - 1) continue;
+        this.dispatch();
+        await setImmediate();
+        await drainTo(window);
+      }
+      this.dispatch();
+      await drainTo(0);
+      return job.values;
+    } finally {
+      this.jobs.delete(job);
+    }
+  }
+
+  close(): Promise<void> {
+    this.fail(new Error("Inference was shut down."));
+    const stop = async (runner: Thread<RunnerApi>): Promise<void> => {
+      await Promise.race([runner.call("release").catch(() => undefined), setTimeout(5000, null, { ref: false })]);
+      await runner.close();
+    };
+    return (this.closing ??= Promise.all(this.runners.map(stop)).then(() => this.cache?.close()));
+  }
+
+  private admit(text: string, job: Job, row: number, priority: Priority): void {
+    const key = textKey(text);
+    let work = this.work.get(key);
+    if (!work) {
+      if (this.cache?.read(key, job.values, row)) return;
+      work = { key, ids: this.tokenizer.encode(text), rows: [] };
+      this.work.set(key, work);
+      this.queue.add(work, priority);
+    } else if (priority === "interactive") {
+      this.queue.promote(work);
+    }
+    work.rows.push({ job, row });
+    job.open++;
+  }
+
+  private dispatch(): void {
+    while (this.idle.length > 0 && !this.failure) {
+      const batch = this.queue.take();
+      if (!batch) return;
+      const runner = this.idle.pop()!;
+      this.run(runner, batch.items, batch.rows, batch.columns)
+        .then(({ values }) => {
+          this.idle.push(runner);
+          this.dispatch();
+          this.deliver(batch.items, values);
+        })
+        .catch((error: unknown) => this.fail(error));
+    }
+  }
+
+  private run(
+    runner: Thread<RunnerApi>,
+    items: { ids: number[] }[],
+    rows: number,
+    columns: number,
+  ): ReturnType<RunnerApi["run"]> {
+    const ids = new Int32Array(rows * columns);
+    items.forEach((item, row) => ids.set(item.ids, row * columns));
+    const lengths = Int32Array.from(items, (item) => item.ids.length);
+    return runner.call("run", { ids, rows, columns, lengths, pooling: this.checkpoint.pooling });
+  }
+
+  private deliver(items: Work[], values: Float32Array): void {
+    const keys = items.map(({ key }) => key);
+    this.cache?.write(keys, values);
+    items.forEach(({ key, rows }, at) => {
+      const vector = values.subarray(at * this.width, (at + 1) * this.width);
+      this.work.delete(key);
+      for (const { job, row } of rows) {
+        job.values.set(vector, row * this.width);
+        job.open--;
+      }
+    });
+    for (const job of this.jobs) job.wake();
+  }
+
+  private fail(error: unknown): void {
+    this.failure ??= error;
+    for (const job of this.jobs) job.wake();
+  }
+}

@@ -1,0 +1,105 @@
+import { UserError } from "../../domain/errors.js";
+import type { CoordinatorApi, CoordinatorEvent } from "./coordinator.js";
+import { hubSettings, type InferenceSettings, type Precision, type Priority } from "./settings.js";
+import { messageOf, Thread } from "./thread.js";
+
+export interface InferenceStatus {
+  state: "LOADING" | "READY" | "UNAVAILABLE" | "OFF";
+  device: string | null;
+  encoder: string | null;
+  message: string;
+}
+
+export interface EncoderIdentity {
+  name: string;
+  /** The hub's commit, or a hash of a folder's files. */
+  revision: string;
+  precision: Precision;
+}
+
+export interface Embeddings {
+  encoder: EncoderIdentity;
+  width: number;
+  /** A row of unit length for each text. */
+  values: Float32Array;
+}
+
+/** More texts than this are a bulk job, whatever the caller says. */
+const INTERACTIVE_TEXTS = 256;
+/** How many texts may wait. A larger job is still taken when it is alone. */
+const WAITING_TEXTS: Record<Priority, number> = { interactive: 4096, bulk: 500_000 };
+
+/** The process's one way to run a model. All the work happens on other threads. */
+export class Inference {
+  private current: InferenceStatus;
+  private thread: Thread<CoordinatorApi, CoordinatorEvent> | null = null;
+  private started: Promise<void> | null = null;
+  private readonly waiting: Record<Priority, number> = { interactive: 0, bulk: 0 };
+
+  constructor(private readonly settings: InferenceSettings) {
+    const { encoder } = settings;
+    this.current =
+      encoder === null
+        ? { state: "OFF", device: null, encoder, message: "The text encoder is switched off." }
+        : { state: "LOADING", device: null, encoder, message: "The text encoder is loading." };
+  }
+
+  /** Resolves also when the encoder cannot be had. Rejects only when the device that was asked for is missing. */
+  ready(): Promise<void> {
+    return (this.started ??= this.start());
+  }
+
+  status(): InferenceStatus {
+    return { ...this.current };
+  }
+
+  /** Null while the encoder is not ready. Refuses with `BUSY` when too many texts are waiting. */
+  async embed(texts: string[], priority: Priority): Promise<Embeddings | null> {
+    if (this.current.state !== "READY") return null;
+    const lane = texts.length > INTERACTIVE_TEXTS ? "bulk" : priority;
+    if (this.waiting[lane] > 0 && this.waiting[lane] + texts.length > WAITING_TEXTS[lane]) {
+      throw new UserError("BUSY", "Too many texts are waiting to be encoded. Try again in a moment.");
+    }
+    this.waiting[lane] += texts.length;
+    try {
+      return await this.thread!.call("embed", texts, lane);
+    } catch (error) {
+      this.giveUp(error);
+      return null;
+    } finally {
+      this.waiting[lane] -= texts.length;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.current = { ...this.current, state: "OFF", device: null, message: "The text encoder has been shut down." };
+    // Sessions are released first: a GPU driver may abort when its thread is killed.
+    await this.thread?.call("stop").catch(() => undefined);
+    await this.thread?.close();
+  }
+
+  private async start(): Promise<void> {
+    const { onProgress, encoder, hub = hubSettings(process.env), ...settings } = this.settings;
+    if (encoder === null || this.current.state === "OFF") return;
+    // The runtime reads the real environment, which only the main thread can change.
+    process.env.ORT_DISABLE_TELEMETRY = "1";
+    this.thread = new Thread(new URL("./coordinator.js", import.meta.url), ({ message, fraction, device }) => {
+      if (this.current.state === "OFF") return;
+      this.current = { ...this.current, message, ...(device && { state: "READY", device }) };
+      onProgress?.(message, fraction);
+    });
+    try {
+      await this.thread.call("start", { ...settings, encoder, hub });
+    } catch (error) {
+      this.giveUp(error);
+      if (error instanceof UserError && error.code === "DEVICE_MISSING") throw error;
+    }
+  }
+
+  private giveUp(error: unknown): void {
+    if (this.current.state === "OFF" || this.current.state === "UNAVAILABLE") return;
+    const message = `The text encoder is not available, so predictions use words and tags alone. ${messageOf(error)}`;
+    this.current = { ...this.current, state: "UNAVAILABLE", device: null, message };
+    if (!(error instanceof UserError && error.code === "DEVICE_MISSING")) this.settings.onProgress?.(message, null);
+  }
+}

@@ -1,0 +1,35 @@
+// A process that runs a small model on the device named in its argument, and prints a `ProbeResult`.
+import { InferenceSession, Tensor } from "onnxruntime-node";
+import type { ProbeResult } from "./devices.js";
+import { GraphBuilder } from "./onnx.js";
+import { messageOf } from "./thread.js";
+
+const SIZE = 512;
+const LAYERS = 8;
+
+async function bestTime(device: string): Promise<number> {
+  const graph = new GraphBuilder();
+  const weights = graph.constant("float32", [SIZE, SIZE], new Float32Array(SIZE * SIZE).fill(1 / SIZE));
+  let value = graph.input("x", "float32", [SIZE, SIZE]);
+  for (let layer = 0; layer < LAYERS; layer++) value = graph.node("MatMul", [value, weights]);
+  graph.output("y", value, "float32", [SIZE, SIZE]);
+  const session = await InferenceSession.create(graph.toBytes(), { executionProviders: [device], logSeverityLevel: 4 });
+  const x = new Tensor(new Float32Array(SIZE * SIZE).fill(1), [SIZE, SIZE]);
+  let best = Infinity;
+  for (let round = 0; round < 3; round++) {
+    const start = performance.now();
+    const { y } = await session.run({ x });
+    best = Math.min(best, performance.now() - start);
+    if (!(Math.abs((y.data[0] as number) - 1) < 0.01)) throw new Error("it computes wrong results");
+  }
+  await session.release();
+  return best;
+}
+
+let result: ProbeResult;
+try {
+  result = { deviceMs: await bestTime(process.argv[2]), cpuMs: await bestTime("cpu") };
+} catch (error) {
+  result = { failure: messageOf(error).replace(/\s+/g, " ").trim() };
+}
+console.log(JSON.stringify(result));

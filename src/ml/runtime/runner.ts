@@ -1,0 +1,78 @@
+// A thread that holds one instance of a model and runs one batch at a time.
+import { InferenceSession, Tensor } from "onnxruntime-node";
+import { normalize } from "../text/vectors.js";
+import type { Pooling } from "./checkpoint.js";
+import type { Device } from "./settings.js";
+import { serve } from "./thread.js";
+
+export interface Batch {
+  /** `rows` by `columns`; the texts come first, and the rest is padding. */
+  ids: Int32Array;
+  rows: number;
+  columns: number;
+  /** Each text's token count. */
+  lengths: Int32Array;
+  pooling: Pooling;
+}
+
+let session: InferenceSession | undefined;
+
+/** The inputs that the model declares, by the names that Transformers gives them. */
+function feeds({ ids, rows, columns, lengths }: Batch): Record<string, Tensor> {
+  const inputs: Record<string, () => Int32Array> = {
+    input_ids: () => ids,
+    token_type_ids: () => new Int32Array(ids.length),
+    position_ids: () => ids.map((_, at) => at % columns),
+    attention_mask: () => {
+      const mask = new Int32Array(ids.length);
+      // A row of padding attends to one token, since a softmax over none is undefined.
+      for (let row = 0; row < rows; row++) mask.fill(1, row * columns, row * columns + (lengths[row] ?? 1));
+      return mask;
+    },
+  };
+  return Object.fromEntries(
+    session!.inputMetadata.map((input) => {
+      if (!inputs[input.name]) throw new Error(`The model wants an input named ${input.name}, which is not known.`);
+      const values = inputs[input.name]();
+      const wide = input.isTensor && input.type === "int64";
+      return [input.name, new Tensor(wide ? BigInt64Array.from(values, BigInt) : values, [rows, columns])];
+    }),
+  );
+}
+
+/** For a model that gives a vector for each token. */
+function pool(hidden: Float32Array, width: number, { lengths, columns, pooling }: Batch): Float32Array {
+  const pooled = new Float32Array(lengths.length * width);
+  lengths.forEach((length, row) => {
+    for (let token = 0; token < (pooling === "first" ? 1 : length); token++) {
+      const from = (row * columns + token) * width;
+      for (let at = 0; at < width; at++) pooled[row * width + at] += hidden[from + at];
+    }
+  });
+  return pooled;
+}
+
+const api = {
+  async load(graph: string, device: Device): Promise<void> {
+    // An instance for each core beats threads inside one instance, whose small matrices divide badly.
+    const options = { executionProviders: [device], intraOpNumThreads: 1, logSeverityLevel: 4 } as const;
+    session = await InferenceSession.create(graph, options);
+  },
+
+  async run(batch: Batch): Promise<{ width: number; values: Float32Array }> {
+    const [name] = session!.outputNames;
+    const { data, dims } = (await session!.run(feeds(batch), [name]))[name];
+    const width = dims.at(-1)!;
+    const output = data as Float32Array;
+    const values = dims.length === 3 ? pool(output, width, batch) : output.slice(0, batch.lengths.length * width);
+    for (let at = 0; at < values.length; at += width) {
+      if (!(normalize(values.subarray(at, at + width)) < Infinity)) throw new Error("Its output is not a number.");
+    }
+    return { width, values };
+  },
+
+  release: async (): Promise<void> => session?.release(),
+};
+
+export type RunnerApi = typeof api;
+serve(api);

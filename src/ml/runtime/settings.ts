@@ -1,0 +1,68 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { UserError } from "../../domain/errors.js";
+
+export const DEVICE_SETTINGS = ["auto", "cuda", "webgpu", "cpu"] as const;
+export type DeviceSetting = (typeof DEVICE_SETTINGS)[number];
+export type Device = Exclude<DeviceSetting, "auto">;
+export type Precision = "fp32" | "fp16" | "int8";
+export type Priority = "interactive" | "bulk";
+
+export const DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+export interface HubSettings {
+  endpoint: string;
+  offline: boolean;
+  token: string | null;
+}
+
+export interface InferenceSettings {
+  device: DeviceSetting;
+  cacheDir: string;
+  /** A hub name, with `@revision` if wanted, or a folder. Null switches the encoder off. */
+  encoder: string | null;
+  /** By default, what the environment says. */
+  hub?: HubSettings;
+  /** How many instances of the model run side by side. By default, what suits the device. */
+  threads?: number;
+  /** For benchmarks. By default, the fastest that passes the trial run. */
+  precision?: Precision;
+  /** For benchmarks. By default, what suits the device. */
+  batchTokens?: number;
+  onProgress?: (message: string, fraction: number | null) => void;
+}
+
+type Environment = Record<string, string | undefined>;
+
+export function inferenceSettings(env: Environment): InferenceSettings {
+  const device = DEVICE_SETTINGS.find((name) => name === (env.ITEMWISE_DEVICE?.toLowerCase() || "auto"));
+  if (!device) throw invalid("ITEMWISE_DEVICE", env, "auto, cuda, webgpu or cpu");
+  if (!/^([1-9]\d{0,2})?$/.test(env.ITEMWISE_THREADS ?? "")) {
+    throw invalid("ITEMWISE_THREADS", env, "a whole number from 1 to 999");
+  }
+  return {
+    device,
+    cacheDir: resolve(env.ITEMWISE_CACHE_DIR || join(userCacheDir(env), "itemwise")),
+    encoder: env.ITEMWISE_ENCODER?.toLowerCase() === "none" ? null : env.ITEMWISE_ENCODER || DEFAULT_ENCODER,
+    hub: hubSettings(env),
+    threads: env.ITEMWISE_THREADS ? Number(env.ITEMWISE_THREADS) : undefined,
+  };
+}
+
+export function hubSettings(env: Environment): HubSettings {
+  return {
+    endpoint: (env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, ""),
+    offline: /^(1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ""),
+    token: env.HF_TOKEN || null,
+  };
+}
+
+function userCacheDir(env: Environment): string {
+  if (process.platform === "win32") return env.LOCALAPPDATA || join(homedir(), "AppData", "Local");
+  if (process.platform === "darwin") return join(homedir(), "Library", "Caches");
+  return env.XDG_CACHE_HOME || join(homedir(), ".cache");
+}
+
+function invalid(name: string, env: Environment, expected: string): UserError {
+  return new UserError("INVALID_SETTING", `${name} is ${JSON.stringify(env[name])}. Set it to ${expected}.`, name);
+}
