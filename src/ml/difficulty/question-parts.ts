@@ -1,0 +1,27 @@
+import type { QuestionContent } from "../../domain/question.js";
+
+/** What a question of any type asks, what earns marks, and what is offered to mislead. */
+export interface QuestionParts {
+  stem: string;
+  keys: string[];
+  distractors: string[];
+}
+
+/** Sorted, since an LMS shuffles options and a prediction must not follow their order. */
+export function questionParts(question: QuestionContent): QuestionParts {
+  const { options, pairs } = question;
+  const tidy = (texts: string[]): string[] => texts.filter((text) => text.trim() !== "").sort();
+  return {
+    stem: question.text,
+    keys: tidy([
+      ...options.filter((option) => option.correct).map((option) => option.text),
+      ...question.acceptedAnswers.filter((answer) => answer.credit > 0).map((answer) => answer.text),
+      ...pairs.filter((pair) => pair.prompt !== null).map((pair) => `${pair.prompt}: ${pair.match}`),
+      ...question.referenceAnswers,
+    ]),
+    distractors: tidy([
+      ...options.filter((option) => !option.correct).map((option) => option.text),
+      ...pairs.filter((pair) => pair.prompt === null).map((pair) => pair.match),
+    ]),
+  };
+}
