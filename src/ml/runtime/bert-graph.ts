@@ -103,8 +103,13 @@ class BertWriter {
 
   private addAndNormalize(input: string, skip: string, name: string, bias: string[]): string {
     const gain = this.floats(this.weights.read(`${name}.LayerNorm.weight`));
-    const inputs = [input, skip, gain, this.bias(`${name}.LayerNorm`), ...bias];
-    return this.graph.fused("SkipLayerNormalization", inputs, { epsilon: { float: this.options.epsilon } });
+    const shift = this.bias(`${name}.LayerNorm`);
+    const epsilon = { epsilon: { float: this.options.epsilon } };
+    const { graph } = this;
+    if (this.options.padded) return graph.fused("SkipLayerNormalization", [input, skip, gain, shift, ...bias], epsilon);
+    // The CPU's fused kernel is not vectorised, and takes four times as long as its parts.
+    const sum = [...bias, skip].reduce((total, term) => graph.node("Add", [total, term]), input);
+    return graph.node("LayerNormalization", [sum, gain, shift], epsilon);
   }
 
   /** The input times each of these layers' weights. Their biases are left to the fused operator that follows. */

@@ -40,7 +40,7 @@ export class Engine {
 
   constructor(
     readonly plan: Plan,
-    private readonly checkpoint: Pick<Checkpoint, "maxTokens" | "pooling">,
+    private readonly checkpoint: Checkpoint,
     private readonly tokenizer: TextTokenizer,
   ) {
     this.queue = new BatchQueue(plan, checkpoint.maxTokens);
@@ -51,7 +51,7 @@ export class Engine {
     const start = async (): Promise<void> => {
       const runner = new Thread<RunnerApi>(new URL("./runner.js", import.meta.url));
       this.runners.push(runner);
-      await runner.call("load", graph, this.plan.device);
+      await runner.call("load", graph, this.plan.device, this.checkpoint.bert !== null);
       const ids = this.tokenizer.encode("a");
       this.width = (await this.run(runner, [{ ids }], 1, ids.length)).width;
       this.idle.push(runner);

@@ -53,10 +53,15 @@ function pool(hidden: Float32Array, width: number, { lengths, columns, pooling }
 }
 
 const api = {
-  async load(graph: string, device: Device): Promise<void> {
-    // An instance for each core beats threads inside one instance, whose small matrices divide badly.
-    const options = { executionProviders: [device], intraOpNumThreads: 1, logSeverityLevel: 4 } as const;
-    session = await InferenceSession.create(graph, options);
+  /** A graph that is `tuned` has its operators chosen already, and the runtime must not fuse them again. */
+  async load(graph: string, device: Device, tuned: boolean): Promise<void> {
+    session = await InferenceSession.create(graph, {
+      executionProviders: [device],
+      graphOptimizationLevel: tuned ? "basic" : "all",
+      // An instance for each core beats threads inside one instance, whose small matrices divide badly.
+      intraOpNumThreads: 1,
+      logSeverityLevel: 4,
+    });
   },
 
   async run(batch: Batch): Promise<{ width: number; values: Float32Array }> {

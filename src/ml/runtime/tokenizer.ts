@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Checkpoint } from "./checkpoint.js";
+import { Unigram, type UnigramDefinition } from "./unigram.js";
 
 const REMEMBERED_WORDS = 200_000;
-/** No token is longer than this, so whatever lies beyond the budget need not be read. */
+/** Hardly a token is longer than this, so whatever lies beyond the budget need not be read. */
 const CHARACTERS_PER_TOKEN = 32;
 
 interface PreTokenizer {
@@ -12,9 +13,17 @@ interface PreTokenizer {
   pretokenizers?: PreTokenizer[];
 }
 
+/** The parts of tokenizer.json that are read here. */
+interface Definition {
+  pre_tokenizer: PreTokenizer | null;
+  added_tokens: { id: number; special: boolean }[];
+  model: UnigramDefinition | { type: "WordPiece" | "BPE" };
+}
+
 /** Text to token ids, cut to the model's length. Most words recur, so each is tokenised once. */
 export class TextTokenizer {
   private readonly tokenizer: Tokenizer;
+  private readonly unigram: Unigram | null = null;
   private readonly splitsAtSpaces: boolean;
   private readonly words = new Map<string, number[]>();
   private readonly prefix: number[];
@@ -22,15 +31,20 @@ export class TextTokenizer {
   private readonly maxTokens: number;
 
   constructor({ folder, maxTokens }: Pick<Checkpoint, "folder" | "maxTokens">) {
-    const definition = JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as {
-      pre_tokenizer: PreTokenizer | null;
-    };
+    const definition = JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as Definition;
     const first = definition.pre_tokenizer?.pretokenizers?.[0] ?? definition.pre_tokenizer;
     this.splitsAtSpaces = ["BertPreTokenizer", "Whitespace", "WhitespaceSplit"].includes(first?.type ?? "");
+    const { model } = definition;
+    if (model.type === "Unigram") {
+      const special = definition.added_tokens.filter((token) => token.special).map(({ id }) => id);
+      this.unigram = new Unigram(model, new Set(special));
+      // The library is left to normalise, split and add the control tokens, for which it needs no vocabulary.
+      model.vocab = model.vocab.slice(0, model.unk_id + 1);
+    }
     this.tokenizer = new Tokenizer(definition, {});
     this.maxTokens = maxTokens;
 
-    const bare = this.idsOf("a");
+    const bare: number[] = this.tokenizer.encode("a", { add_special_tokens: false }).ids;
     const wrapped: number[] = this.tokenizer.encode("a").ids;
     this.prefix = wrapped.slice(0, wrapped.indexOf(bare[0]));
     this.suffix = wrapped.slice(this.prefix.length + bare.length);
@@ -56,6 +70,12 @@ export class TextTokenizer {
   }
 
   private idsOf(text: string): number[] {
-    return this.tokenizer.encode(text, { add_special_tokens: false }).ids;
+    if (!this.unigram) return this.tokenizer.encode(text, { add_special_tokens: false }).ids;
+    const normal: string = this.tokenizer.normalizer?.normalize(text) ?? text;
+    if (normal === "") return [];
+    const words: string[] = this.tokenizer.pre_tokenizer?.pre_tokenize(normal, { section_index: 0 }) ?? [normal];
+    const ids: number[] = [];
+    for (const word of words) ids.push(...this.unigram.segment(word));
+    return ids;
   }
 }
