@@ -1,0 +1,176 @@
+import type { Normal } from "../domain/difficulty.js";
+import { blockStandardErrors, MAX_INVERTED_STEPS, type StandardErrors } from "./information.js";
+import { marginalInformation } from "./marginal-information.js";
+import { type MarginalEvaluation, MarginalLikelihood } from "./marginal-likelihood.js";
+import { difficultiesOf } from "./model.js";
+import { centred, type RaschFit } from "./rasch-fit.js";
+import { indices, itemCount, topScore } from "./response-matrix.js";
+import { type ScoreGroups, startingSteps } from "./score-groups.js";
+import { dot, logSumExp, mean } from "./statistics.js";
+
+/** Of the log of the abilities' standard deviation: most classes lie between 0.5 and 2 logits. */
+const LOG_SPREAD: Normal = { mean: 0, sd: 0.4 };
+/** Of the log of the difficulties' standard deviation. */
+const LOG_WIDTH: Normal = { mean: Math.log(1.2), sd: 0.4 };
+/** How far the mean difficulty may lie from the mean ability. It matters only when nearly every answer is the same. */
+const CENTRE_SD = 2;
+/** How far an item's steps lie from their mean. */
+export const STEP_SD = 1.5;
+
+/**
+ * The hierarchical Rasch model. Difficulties are normal around a common centre, with a width that is learnt from the
+ * items, so every estimate is finite. An item with a prior of its own, measured from that centre, uses it instead.
+ * Estimates are posterior modes; their errors are Laplace's, plus what the uncertainty in the width adds.
+ */
+export function fitBayes(groups: ScoreGroups, priors: readonly (Normal | null)[] = []): RaschFit {
+  const likelihood = new MarginalLikelihood(groups);
+  const prior = new Prior(groups.stepStart, priors);
+  const steps = startingSteps(groups);
+  let point: Float64Array = Float64Array.from([...steps, 1, mean(steps)]);
+  let evaluation: MarginalEvaluation;
+  let width: WidthPosterior;
+  for (let round = 0; ; round++) {
+    ({ point, evaluation } = likelihood.maximise(point, (at, result) => prior.penalise(at, result)));
+    width = prior.widthPosterior(point, evaluation);
+    if (width.largestMove < 10 * likelihood.tolerance || round === 30) break;
+    prior.width = width.estimate;
+  }
+
+  const errors = laplaceErrors(likelihood, prior, evaluation);
+  const { stepStart } = groups;
+  for (let item = 0; item < itemCount(groups); item++) {
+    const widen = (se: number): number => Math.sqrt(se * se + width.addedVariance[item]);
+    errors.se[item] = widen(errors.se[item]);
+    for (let step = stepStart[item]; step < stepStart[item + 1]; step++)
+      errors.stepSe[step] = widen(errors.stepSe[step]);
+  }
+  const { origin, ...items } = centred(stepStart, point);
+  return {
+    ...items,
+    se: errors.se,
+    stepSe: errors.stepSe,
+    population: { mean: -origin, sd: point[likelihood.spread] },
+    logLikelihood: evaluation.logLikelihood,
+  };
+}
+
+function laplaceErrors(likelihood: MarginalLikelihood, prior: Prior, evaluation: MarginalEvaluation): StandardErrors {
+  const { groups, spread } = likelihood;
+  if (spread > MAX_INVERTED_STEPS) return blockStandardErrors(evaluation.blocks);
+  const information = marginalInformation(likelihood.posteriors, evaluation);
+  const centre = spread + 1;
+  information.add(centre, centre, 1 / CENTRE_SD ** 2);
+  for (let item = 0; item < itemCount(groups); item++) {
+    information.add(centre, centre, prior.precision(item));
+    for (let step = groups.stepStart[item]; step < groups.stepStart[item + 1]; step++) {
+      information.add(centre, step, -prior.precision(item) / topScore(groups, item));
+    }
+  }
+  return information.standardErrors() ?? blockStandardErrors(evaluation.blocks);
+}
+
+interface WidthPosterior {
+  estimate: number;
+  /** How far any difficulty would move if the estimate were adopted. */
+  largestMove: number;
+  /** By item: the variance of its estimate over the posterior of the width. */
+  addedVariance: Float64Array;
+}
+
+/** The prior over a point of steps, spread and centre. */
+class Prior {
+  width = Math.exp(LOG_WIDTH.mean);
+
+  constructor(
+    readonly stepStart: Uint32Array,
+    private readonly own: readonly (Normal | null)[],
+  ) {}
+
+  precision(item: number, width = this.width): number {
+    return 1 / (this.own[item]?.sd ?? width) ** 2;
+  }
+
+  penalise(point: Float64Array, evaluation: MarginalEvaluation): void {
+    const { stepStart } = this;
+    const { gradient, blocks } = evaluation;
+    const spread = point.length - 2;
+    const centre = point.length - 1;
+    let centreInformation = 1 / CENTRE_SD ** 2;
+    difficultiesOf({ stepStart, steps: point }).forEach((difficulty, item) => {
+      const top = topScore(this, item);
+      const precision = this.precision(item);
+      const gap = difficulty - point[centre] - (this.own[item]?.mean ?? 0);
+      evaluation.value += 0.5 * precision * gap * gap;
+      gradient[centre] -= precision * gap;
+      centreInformation += precision;
+      for (let row = 0; row < top; row++) {
+        const offset = point[stepStart[item] + row] - difficulty;
+        evaluation.value += 0.5 * (offset / STEP_SD) ** 2;
+        gradient[stepStart[item] + row] += (precision * gap) / top + offset / STEP_SD ** 2;
+        for (let column = 0; column < top; column++) {
+          blocks.values[blocks.start[item] + row * top + column] +=
+            precision / top ** 2 + (Number(row === column) - 1 / top) / STEP_SD ** 2;
+        }
+      }
+    });
+    evaluation.value += 0.5 * (point[centre] / CENTRE_SD) ** 2;
+    gradient[centre] += point[centre] / CENTRE_SD ** 2;
+
+    const sd = point[spread];
+    const deviation = (Math.log(sd) - LOG_SPREAD.mean) / LOG_SPREAD.sd;
+    evaluation.value += sd > 0 ? 0.5 * deviation * deviation : Infinity;
+    gradient[spread] += deviation / (LOG_SPREAD.sd * sd);
+    evaluation.spreadInformation += 1 / (LOG_SPREAD.sd * sd) ** 2;
+
+    const { precondition } = evaluation;
+    evaluation.precondition = (vector) => {
+      const own = vector[centre] / centreInformation;
+      precondition(vector);
+      vector[centre] += own;
+    };
+  }
+
+  /** Integrates over the width, with each item's likelihood replaced by the normal curve that fits it at the mode. */
+  widthPosterior(point: Float64Array, { blocks }: MarginalEvaluation): WidthPosterior {
+    const { stepStart } = this;
+    const centre = point[point.length - 1];
+    const gaps = difficultiesOf({ stepStart, steps: point }).map(
+      (at, item) => at - centre - (this.own[item]?.mean ?? 0),
+    );
+    const evidence = blockStandardErrors(blocks).se.map((se, item) =>
+      Math.max(1e-6, 1 / se ** 2 - this.precision(item)),
+    );
+    const observed = gaps.map((gap, item) => gap * (1 + this.precision(item) / evidence[item]));
+    const shrunk = (item: number, width: number): number =>
+      observed[item] / (1 + this.precision(item, width) / evidence[item]);
+
+    // The posterior narrows as items are added, and the grid must keep up.
+    const nodes = 40 + 10 * Math.ceil(Math.sqrt(gaps.length));
+    const logWidths = indices(nodes + 1).map((node) => LOG_WIDTH.mean + LOG_WIDTH.sd * (12 * (node / nodes) - 6));
+    const logDensities = logWidths.map((logWidth) => {
+      const width = Math.exp(logWidth);
+      let deviance = ((logWidth - LOG_WIDTH.mean) / LOG_WIDTH.sd) ** 2;
+      let centreInformation = 1 / CENTRE_SD ** 2;
+      for (let item = 0; item < gaps.length; item++) {
+        const variance = 1 / this.precision(item, width) + 1 / evidence[item];
+        deviance += Math.log(variance) + observed[item] ** 2 / variance;
+        centreInformation += 1 / variance;
+      }
+      return -0.5 * (deviance + Math.log(centreInformation));
+    });
+    const total = logSumExp(logDensities);
+    const weights = logDensities.map((density) => Math.exp(density - total));
+    const widths = logWidths.map(Math.exp);
+    const estimate = Math.exp(dot(weights, logWidths));
+    let largestMove = 0;
+    const addedVariance = gaps.map((gap, item) => {
+      const adopted = shrunk(item, estimate);
+      largestMove = Math.max(largestMove, Math.abs(adopted - gap));
+      return weights.reduce(
+        (variance, weight, node) => variance + weight * (shrunk(item, widths[node]) - adopted) ** 2,
+        0,
+      );
+    });
+    return { estimate, largestMove, addedVariance };
+  }
+}
