@@ -17,6 +17,8 @@ export interface CalibrationSettings {
   attemptRule: AttemptRule;
   /** By question index. */
   anchors?: (Anchor | null)[];
+  /** By question index, in logits, for the Bayesian method. Priors move estimates, never the scale's origin. */
+  priors?: (Normal | null)[];
 }
 
 /** What the marked responses of a dataset say, with no help from the questions' text. */
@@ -28,6 +30,8 @@ export interface CourseCalibration {
   scales: Scale[];
   /** By question index. */
   questions: QuestionStatistics[];
+  /** By quiz index. */
+  quizzes: QuizStatistics[];
   /** By student index; null for one who was not counted. */
   abilities: (Ability | null)[];
   warnings: Notice[];
@@ -42,7 +46,37 @@ export interface Scale {
   population: Normal;
   /** The questions' difficulties. */
   difficulties: Normal;
+  /** Of the EAP abilities. */
   reliability: number | null;
+  wleReliability: number | null;
+  /** Marginal, conditional or joint, as the method is. */
+  logLikelihood: number;
+  /** Whether the weaker and the stronger half of the students find the same questions hard. */
+  andersen: AndersenTest | null;
+  /** Over all pairs of questions. A single Q3 is read against this. */
+  meanQ3: number | null;
+  /** What all the scale's questions together tell of each ability. */
+  information: InformationPoint[];
+}
+
+export interface AndersenTest {
+  likelihoodRatio: number;
+  df: number;
+  p: number;
+  /** How many questions could be estimated in both halves. */
+  questionCount: number;
+}
+
+export interface InformationPoint {
+  ability: number;
+  information: number;
+}
+
+export interface QuizStatistics {
+  /** Cronbach's alpha over the quiz's slots. */
+  alpha: number | null;
+  /** The counted attempts that have a mark in every slot, on which alpha rests. */
+  completeAttempts: number;
 }
 
 export interface QuestionStatistics {
@@ -53,11 +87,65 @@ export interface QuestionStatistics {
   /** The mean share of the marks earned. */
   facility: number | null;
   itemRest: number | null;
+  /** Mean squares, averaged over each student's posterior ability. */
   infit: number | null;
   outfit: number | null;
+  /** By option index; empty where the choices are unknown. */
+  options: OptionStatistics[];
+  /** Each section against all other students. */
+  sections: GroupComparison[];
+  /** Each term's sitting of a quiz against all the others, oldest first. Empty where there was only one. */
+  sittings: GroupComparison[];
+  /** The question whose residuals most clearly follow this one's. */
+  closest: { questionId: string; q3: number } | null;
   /** Rare: each asks the instructor to act. */
-  flags: Notice[];
+  flags: Flag[];
   notes: Notice[];
+}
+
+export const FLAG_CODES = [
+  "MISKEY",
+  "NEGATIVE_DISCRIMINATION",
+  "NO_DISCRIMINATION",
+  "MISFIT",
+  "DRIFT",
+  "DIF",
+  "DEPENDENT",
+] as const;
+export type FlagCode = (typeof FLAG_CODES)[number];
+
+/** Its `message` is the reason, then the remedy. */
+export interface Flag extends Notice {
+  code: FlagCode;
+  reason: string;
+  remedy: string;
+  /** For `MISKEY`: the indices of the options that are likely to be the right ones. */
+  suggestedKey: number[] | null;
+}
+
+export interface OptionStatistics {
+  count: number;
+  /** Of the students whose choice is known, those who left the question blank included. */
+  share: number;
+  /** The share in the weakest, middle and strongest third of the scale's students; null for a third with nobody. */
+  shareByAbility: (number | null)[];
+  /** The mean WLE of those who chose it. */
+  meanAbility: number | null;
+  /** The correlation of choosing it with the marks on the other questions. */
+  restCorrelation: number | null;
+}
+
+/** A Mantel-Haenszel comparison of one group with other students of the same ability. */
+export interface GroupComparison {
+  group: string;
+  responses: number;
+  /** The others' odds of success over the group's. Null where it is zero or infinite. */
+  oddsRatio: number | null;
+  /** ETS's delta, −2.35 × the log odds ratio. Negative where the question is harder for the group. */
+  delta: number | null;
+  seLogOdds: number | null;
+  chiSquare: number;
+  p: number;
 }
 
 export interface Measure {
@@ -69,6 +157,9 @@ export interface Measure {
   high: number;
   /** Partial credit thresholds in logits; their mean is `logit`. */
   steps: number[];
+  stepSe: number[];
+  /** The share of the marks that each category earns, lowest first: one more than there are steps. */
+  credits: number[];
   /** The share of the marks that this scale's students are expected to lose. */
   errorRate: number;
 }

@@ -1,0 +1,21 @@
+import { parseArgs } from "node:util";
+import { flagRates } from "./flags.js";
+import { smallClasses } from "./small-classes.js";
+
+/** Priors and thresholds were chosen on seeds under a million. */
+const REPORTING_SEED = 1_000_000;
+
+export async function run(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { seed: { type: "string", default: String(REPORTING_SEED) }, runs: { type: "string" } },
+  });
+  const parts: Record<string, () => void | Promise<void>> = {
+    small: () => smallClasses(Number(values.seed), Number(values.runs ?? 200)),
+    flags: () => flagRates(Number(values.seed), Number(values.runs ?? 500)),
+  };
+  const unknown = positionals.find((name) => !(name in parts));
+  if (unknown) throw new Error(`The parts of this benchmark are ${Object.keys(parts).join(", ")}; not ${unknown}.`);
+  for (const name of positionals.length > 0 ? positionals : Object.keys(parts)) await parts[name]();
+}

@@ -1,0 +1,164 @@
+import type { GroupComparison, QuestionStatistics } from "../../domain/calibration.js";
+import type { Dataset } from "../../domain/dataset.js";
+import { ItemInspector } from "../../psychometrics/item-fit.js";
+import { fitOutsideItem, type OutsideResponses } from "../../psychometrics/outside-item.js";
+import { forEachQ3 } from "../../psychometrics/q3.js";
+import { type Columns, columnsOf, indices } from "../../psychometrics/response-matrix.js";
+import { variance } from "../../psychometrics/statistics.js";
+import { curveFlag } from "../flags/curve.js";
+import { dependenceFlag, mayDepend } from "../flags/dependence.js";
+import { anchorDriftFlag, driftFlag, unfairFlag } from "../flags/groups.js";
+import { miskeyFlag } from "../flags/miskey.js";
+import { labelOf } from "../flags/wording.js";
+import type { CountedResponses } from "./counted-responses.js";
+import type { FittedScale } from "./fitted-scale.js";
+import { type Comparison, QuestionResponses } from "./question-responses.js";
+import { ScalePersons } from "./scale-persons.js";
+import type { Sittings } from "./sittings.js";
+
+type Findings = Omit<QuestionStatistics, "responses" | "facility" | "notes">;
+
+/** Fewer students in common than this make a Q3 mere noise. */
+const FEWEST_FOR_Q3 = 10;
+
+interface Partner {
+  item: number;
+  q3: number;
+  strength: number;
+}
+
+/** Works out everything about a scale's questions that goes beyond their difficulty. */
+export class ScaleExaminer {
+  readonly meanQ3: number | null;
+  private readonly persons: ScalePersons;
+  private readonly columns: Columns;
+  private readonly inspector: ItemInspector;
+  private readonly partners: (Partner | undefined)[] = [];
+  private readonly pairCounts: Uint32Array;
+
+  constructor(
+    private readonly dataset: Dataset,
+    private readonly counted: CountedResponses,
+    private readonly sittings: Sittings,
+    readonly scale: FittedScale,
+  ) {
+    const { matrix, groups, fit, questions } = scale.data;
+    this.persons = new ScalePersons(dataset, counted, scale);
+    this.columns = columnsOf(matrix);
+    this.inspector = new ItemInspector(scale.posteriors, this.columns);
+    this.pairCounts = new Uint32Array(questions.length);
+    let total = 0;
+    let pairs = 0;
+    const consider = (item: number, other: number, q3: number, strength: number): void => {
+      this.pairCounts[item]++;
+      const held = this.partners[item];
+      const tied = held && Math.abs(strength - held.strength) < 1e-6;
+      if (!held || (tied ? this.idOf(other) < this.idOf(held.item) : strength > held.strength)) {
+        this.partners[item] = { item: other, q3, strength };
+      }
+    };
+    forEachQ3({ matrix, columns: this.columns, groups }, fit, scale.wle.ability, (first, second, q3, persons) => {
+      if (persons < FEWEST_FOR_Q3) return;
+      total += q3;
+      pairs++;
+      consider(first, second, q3, q3 * Math.sqrt(persons));
+      consider(second, first, q3, q3 * Math.sqrt(persons));
+    });
+    this.meanQ3 = pairs > 0 ? total / pairs : null;
+  }
+
+  examine(item: number): Findings {
+    const { dataset, scale, persons, sittings } = this;
+    const { content } = dataset.questions[scale.data.questions[item]];
+    const responses = this.responsesTo(item);
+    const { fit, rest } = this.inspector.inspect(item);
+    const options = responses.options(dataset.responses, content.options.length);
+    const { sections } = persons;
+    const { ofRow } = sittings;
+    const alone = sittings.names.map((_, sitting) => [sitting]);
+    const bySection = sections
+      ? responses.compare(persons.sectionNames, (index) => sections[responses.person[index]])
+      : [];
+    const bySitting = ofRow ? responses.compare(sittings.names, (index) => alone[ofRow[responses.origin![index]]]) : [];
+
+    // A wrong key also shows as poor discrimination and as misfit, and one fault should ask for one action.
+    const chosen = options.length > 0 ? responses.origin!.map((row) => dataset.responses.chosen![row]) : null;
+    const broken = (chosen && miskeyFlag(content, chosen, rest)) ?? curveFlag(responses.passed, rest, fit);
+    const flags = [
+      broken,
+      driftFlag(bySitting) ?? anchorDriftFlag(scale.drifted.get(item)),
+      unfairFlag(bySection),
+      this.dependence(item, responses),
+    ];
+    const partner = this.partners[item];
+    return {
+      measure: scale.measure(item),
+      itemRest: responses.itemRest(),
+      infit: fit.infit,
+      outfit: fit.outfit,
+      options,
+      sections: bySection.map(reported),
+      sittings: bySitting.map(reported),
+      closest: partner ? { questionId: this.idOf(partner.item), q3: partner.q3 } : null,
+      flags: flags.filter((flag) => flag !== null),
+    };
+  }
+
+  /** For a question that the instructor has excluded, given its responses from this scale's persons. */
+  examineOutsider(question: number, column: Omit<Columns, "start">): Partial<Findings> {
+    const { scale, counted, dataset } = this;
+    const { credits } = counted.categories[question]!;
+    const cells = new Map<number, OutsideResponses>();
+    column.person.forEach((person, index) => {
+      const group = scale.data.groups.groupOf[person];
+      const score = column.score[index];
+      const key = group * credits.length + score;
+      const ability = { mean: scale.eap.ability[group], sd: scale.eap.se[group] };
+      cells.set(key, { ability, score, count: (cells.get(key)?.count ?? 0) + 1 });
+    });
+    const prior = { mean: 0, sd: Math.max(1.5, Math.sqrt(variance(scale.data.fit.difficulties))) };
+    const { steps, stepSe, se } = fitOutsideItem([...cells.values()], credits.length - 1, prior);
+    const byScore = credits.map((credit) => credit * counted.worth[question]);
+    const responses = new QuestionResponses(this.persons, column.person, column.score, column.origin, {
+      byScore,
+      inTotals: false,
+    });
+    return {
+      measure: scale.measureOf(steps, stepSe, se[0], credits),
+      itemRest: responses.itemRest(),
+      options: responses.options(dataset.responses, dataset.questions[question].content.options.length),
+    };
+  }
+
+  private idOf(item: number): string {
+    return this.dataset.questions[this.scale.data.questions[item]].id;
+  }
+
+  private responsesTo(item: number): QuestionResponses {
+    const { start, person, score, origin } = this.columns;
+    const { credits, questions } = this.scale.data;
+    const byScore = credits[item].map((credit) => credit * this.counted.worth[questions[item]]);
+    const range = [start[item], start[item + 1]];
+    const rows = origin && origin.subarray(...range);
+    return new QuestionResponses(this.persons, person.subarray(...range), score.subarray(...range), rows, {
+      byScore,
+      inTotals: true,
+    });
+  }
+
+  private dependence(item: number, responses: QuestionResponses): Findings["flags"][number] | null {
+    const partner = this.partners[item];
+    if (!partner || !mayDepend(partner.q3, this.meanQ3!)) return null;
+    const other = this.responsesTo(partner.item);
+    const outcome = new Map(
+      indices(other.person.length).map((index) => [other.person[index], other.passed[index] ? [0] : []]),
+    );
+    const label = labelOf(this.dataset.questions[this.scale.data.questions[partner.item]]);
+    const [comparison] = responses.compare([label], (index) => outcome.get(responses.person[index]) ?? null);
+    return dependenceFlag(comparison, Math.max(this.pairCounts[item], this.pairCounts[partner.item]));
+  }
+}
+
+function reported({ harder: _, ...comparison }: Comparison): GroupComparison {
+  return comparison;
+}

@@ -1,0 +1,108 @@
+import type { Flag } from "../../domain/calibration.js";
+import type { QuestionContent } from "../../domain/question.js";
+import { AbilityBins, logEvidence, RISING } from "../../psychometrics/response-curve.js";
+import { indices } from "../../psychometrics/response-matrix.js";
+import { dot, logGamma, sum } from "../../psychometrics/statistics.js";
+import { THRESHOLDS } from "./thresholds.js";
+import { flag, listed, optionLabel } from "./wording.js";
+
+/** Dirichlet's concentration for how wrong answers divide among the distractors. At 1, any split is as likely as any other. */
+const DISTRACTOR_EVENNESS = 1.5;
+/** From this many students on the key, their ability alone can clear it, however popular a misconception is. */
+const CLEARS_KEY = 10;
+/** A response's choices are the bits of one 32-bit number. */
+const MOST_OPTIONS = 32;
+
+/**
+ * Weighs the key against each alternative. The right answer is chosen more often as ability rises, and wrong answers
+ * spread over the other options. `chosen` and `rest` give each response's options and its student's ability elsewhere.
+ */
+export function miskeyFlag(content: QuestionContent, chosen: Uint32Array, rest: Float64Array): Flag | null {
+  const answers = chosen.filter((bits) => bits !== 0);
+  const { options } = content;
+  if (answers.length < THRESHOLDS.responses || options.length > MOST_OPTIONS) return null;
+  const key = indices(options.length).filter((option) => options[option].correct);
+  if (key.length === 0) return null;
+  const bins = new AbilityBins(rest.filter((_, index) => chosen[index] !== 0));
+  const outcomes = new Uint8Array(answers.length);
+  const choosers = options.map((_, option) => {
+    for (let index = 0; index < answers.length; index++) outcomes[index] = (answers[index] >>> option) & 1;
+    return bins.successes(outcomes);
+  });
+  return (content.type === "MULTIPLE_CHOICE" ? wrongTicks : wrongChoice)(content, key, bins, choosers);
+}
+
+function wrongChoice(
+  { options }: QuestionContent,
+  key: number[],
+  bins: AbilityBins,
+  choosers: number[][],
+): Flag | null {
+  const keyed = bins.size.map((_, bin) => sum(key.map((option) => choosers[option][bin])));
+  const distractors = indices(options.length).filter((option) => !key.includes(option));
+  const alternatives = [keyed, ...distractors.map((option) => choosers[option])];
+  const counts = alternatives.map(sum);
+  const evidence = (right: number): number =>
+    logEvidence(bins, alternatives[right], RISING) + logSplitChance(counts.filter((_, other) => other !== right));
+  const rivals = indices(alternatives.length).filter(
+    (rival) =>
+      rival > 0 &&
+      counts[rival] > 0 &&
+      (counts[0] < CLEARS_KEY || trend(bins, alternatives[rival]) > trend(bins, keyed)),
+  );
+  if (rivals.length === 0) return null;
+  const weighed = rivals.map((rival) => ({ rival, evidence: evidence(rival) }));
+  const best = weighed.reduce((most, next) => (next.evidence > most.evidence ? next : most));
+  if (best.evidence - evidence(0) < Math.log(THRESHOLDS.miskeyBayesFactor)) return null;
+
+  const likely = distractors[best.rival - 1];
+  const label = optionLabel(options, likely);
+  const stronger =
+    trend(bins, choosers[likely]) > 0 ? ", and they did better than the rest on the other questions" : "";
+  return flag(
+    "MISKEY",
+    `The key may be wrong: ${counts[best.rival]} of ${sum(bins.size)} students chose ${label}${stronger}; ` +
+      `${counts[0]} chose the key, ${listed(key.map((option) => optionLabel(options, option)))}.`,
+    `Check whether ${label} is the right answer. If it is, correct the key and rescore.`,
+    [likely],
+  );
+}
+
+/** Where several options may be ticked, each is a true-or-false question of its own. */
+function wrongTicks({ options }: QuestionContent, key: number[], bins: AbilityBins, choosers: number[][]): Flag | null {
+  const reversed = indices(options.length).filter((option) => {
+    const ticked = choosers[option];
+    const unticked = ticked.map((count, bin) => bins.size[bin] - count);
+    const [agree, disagree] = key.includes(option) ? [ticked, unticked] : [unticked, ticked];
+    const logFactor = logEvidence(bins, disagree, RISING) - logEvidence(bins, agree, RISING);
+    return logFactor >= Math.log(THRESHOLDS.miskeyBayesFactor * options.length);
+  });
+  if (reversed.length === 0) return null;
+  const likely = indices(options.length).filter((option) => key.includes(option) !== reversed.includes(option));
+  const claims = reversed.map((option) =>
+    key.includes(option)
+      ? `leave out ${optionLabel(options, option)}, which the key counts as right`
+      : `choose ${optionLabel(options, option)}, which the key counts as wrong`,
+  );
+  return flag(
+    "MISKEY",
+    `The key may be wrong: students who did well on the other questions tend to ${claims.join(", and ")}.`,
+    "Check the key. If it is wrong, correct it and rescore.",
+    likely.length > 0 ? likely : null,
+  );
+}
+
+/** In proportion to the correlation of choosing with ability. */
+function trend(bins: AbilityBins, choosers: number[]): number {
+  const count = sum(choosers);
+  const spread = count * (sum(bins.size) - count);
+  const covariance = dot(choosers, bins.ability);
+  return spread > 0 && Math.abs(covariance) > 1e-9 ? covariance / Math.sqrt(spread) : 0;
+}
+
+/** The Dirichlet-multinomial chance of one sequence of wrong answers with these counts. */
+function logSplitChance(counts: number[]): number {
+  const whole = DISTRACTOR_EVENNESS * counts.length;
+  const parts = counts.map((count) => logGamma(count + DISTRACTOR_EVENNESS) - logGamma(DISTRACTOR_EVENNESS));
+  return sum(parts) + logGamma(whole) - logGamma(whole + sum(counts));
+}
