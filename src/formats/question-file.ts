@@ -3,6 +3,7 @@ import { DatasetBuilder } from "../domain/dataset-builder.js";
 import { FileError, UserError } from "../domain/errors.js";
 import type { Media } from "./html/rich-text.js";
 import { checkLimit } from "./limits.js";
+import { Tally } from "./tally.js";
 
 const LEFT_OUT = {
   TEXT_ONLY: "Text-only items ask nothing and were left out",
@@ -16,8 +17,9 @@ const LEFT_OUT = {
 
 /** Builds the dataset of one file of questions, and gathers what was left out into one warning of each kind. */
 export class QuestionFile extends DatasetBuilder {
-  private readonly leftOut = new Map<keyof typeof LEFT_OUT, string[]>();
+  private readonly leftOut = new Tally(LEFT_OUT);
   private readonly aliases = new Set<string>();
+  private itemCount = 0;
 
   constructor(readonly name: string) {
     super();
@@ -32,9 +34,14 @@ export class QuestionFile extends DatasetBuilder {
     return super.addQuestion({ ...question, aliases });
   }
 
+  override addItem(...item: Parameters<DatasetBuilder["addItem"]>): void {
+    // Random slots multiply: each lists its whole pool.
+    checkLimit(this.name, "rows", ++this.itemCount);
+    super.addItem(...item);
+  }
+
   note(kind: keyof typeof LEFT_OUT, subject: string): void {
-    if (!this.leftOut.has(kind)) this.leftOut.set(kind, []);
-    this.leftOut.get(kind)!.push(subject);
+    this.leftOut.add(kind, subject);
   }
 
   /** For the HTML of the question named `subject`. */
@@ -55,8 +62,7 @@ export class QuestionFile extends DatasetBuilder {
   /** `remedy` says how to get a file that has questions. */
   finish(remedy: string): Dataset {
     if (this.questions.length === 0) throw new FileError(this.name, null, `it holds no questions. ${remedy}`);
-    for (const [kind, subjects] of this.leftOut)
-      this.warn(kind, `${this.name}: ${LEFT_OUT[kind]} (${some(subjects)}).`);
+    for (const { code, message } of this.leftOut.notices()) this.warn(code, `${this.name}: ${message}`);
     return this.build();
   }
 }
@@ -64,19 +70,6 @@ export class QuestionFile extends DatasetBuilder {
 /** A refusal from inside `QuestionFile.at`, which adds the file and the place. */
 export function refuse(cause: string): never {
   throw new UserError("INVALID_FILE", cause);
-}
-
-/** "a, b, c and 4 more". */
-export function some(subjects: string[]): string {
-  const distinct = [...new Set(subjects)];
-  const named = distinct.slice(0, 3).map(shorten).join(", ");
-  return distinct.length > 3 ? `${named} and ${distinct.length - 3} more` : named;
-}
-
-/** One line of at most 60 characters: a name for a question that has none. */
-export function shorten(text: string): string {
-  const characters = [...text.slice(0, 400).replace(/\s+/g, " ").trim()];
-  return characters.length > 60 ? `${characters.slice(0, 59).join("").trimEnd()}…` : characters.join("");
 }
 
 /** Without the noise of binary fractions, so that 3.1415 - 3.141 is 0.0005. */

@@ -1,7 +1,8 @@
 import type { Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { questionContent } from "../../domain/question.js";
-import { QuestionFile, shorten } from "../question-file.js";
+import { QuestionFile } from "../question-file.js";
+import { shorten } from "../tally.js";
 
 const OPTION = /^\(?([a-z])[.)]\s*(.*)$/i;
 const ANSWER = /^(?:correct\s+)?answer\s*:\s*(.*)$/i;

@@ -1,6 +1,7 @@
 import type { MoodleAnswer, MoodleQuestion } from "../moodle-question/question.js";
 import type { MoodleText } from "../moodle-question/text.js";
-import { fromRange, refuse, rounded, shorten } from "../question-file.js";
+import { fromRange, refuse, rounded } from "../question-file.js";
+import { shorten } from "../tally.js";
 import { parseNumber } from "../table/numbers.js";
 import { restoreEscapes } from "./escapes.js";
 

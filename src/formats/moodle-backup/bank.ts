@@ -9,6 +9,7 @@ export interface Entry {
   /** The end of its alias: "entry:7", or "question:7" before Moodle 4.0. */
   key: string;
   category: string;
+  idNumber: string;
   /** Oldest first. */
   versions: Version[];
 }
@@ -66,7 +67,7 @@ export function readBank(backup: Backup): Bank {
   function addEntry(source: Element): void {
     const category = field(source, "questioncategoryid");
     const key = `entry:${source.attributes.id}`;
-    const entry: Entry = { key, category, versions: [] };
+    const entry: Entry = { key, category, idNumber: field(source, "idnumber"), versions: [] };
     for (const version of all(source, "question_version/question_versions")) {
       addVersion(
         entry,
@@ -84,7 +85,7 @@ export function readBank(backup: Backup): Bank {
     for (const question of all(source, "questions/question")) {
       const key = `question:${question.attributes.id}`;
       const status = field(question, "hidden") === "1" ? "hidden" : "ready";
-      addVersion({ key, category, versions: [] }, 1, status, question);
+      addVersion({ key, category, idNumber: field(question, "idnumber"), versions: [] }, 1, status, question);
     }
   }
 

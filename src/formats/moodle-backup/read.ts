@@ -1,6 +1,7 @@
 import type { Dataset, QuizItem } from "../../domain/dataset.js";
 import { wordingHash } from "../../domain/question.js";
 import type { Archive } from "../archive/archive.js";
+import { idNumberAliases } from "../moodle-question/bank.js";
 import { readMoodleQuestion } from "../moodle-question/question.js";
 import { QuestionFile } from "../question-file.js";
 import { all, first, type Element } from "../xml/element.js";
@@ -129,7 +130,8 @@ class Questions {
   current(entry: Entry): number {
     if (!this.indexes.has(entry)) {
       const question = this.read(this.inUse.get(entry) ?? latest(entry));
-      const index = this.file.addQuestion({ ...question, aliases: [`${this.site}:${entry.key}`] });
+      const aliases = [`${this.site}:${entry.key}`, ...idNumberAliases(question.content.chapter, entry.idNumber)];
+      const index = this.file.addQuestion({ ...question, aliases });
       this.indexes.set(entry, index);
       this.wordings.set(entry.key + wordingHash(question.content), index);
     }

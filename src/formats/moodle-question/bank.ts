@@ -7,10 +7,14 @@ export function addBankQuestion(file: QuestionFile, question: MoodleQuestion, id
   // Old exports list a quiz's random slots as questions.
   if (question.type === "random") return;
   const read = readMoodleQuestion(question, file);
-  file.addQuestion({ ...read, aliases: idNumber === "" ? [] : [idNumberAlias(read.content.chapter, idNumber)] });
+  file.addQuestion({ ...read, aliases: idNumberAliases(read.content.chapter, idNumber) });
 }
 
 /** Moodle keeps an ID number unique only within its category. */
-export function idNumberAlias(chapter: string | null, idNumber: string): string {
-  return `moodle:idnumber:${chapter ?? ""}:${idNumber}`;
+export function idNumberAliases(chapter: string | null, idNumber: string): string[] {
+  return idNumber === "" ? [] : [`moodle:idnumber:${encodeURIComponent(chapter ?? "")}:${idNumber}`];
+}
+
+export function idNumberOf(aliases: string[]): string {
+  return aliases.map((alias) => /^moodle:idnumber:[^:]*:(.*)/.exec(alias)?.[1]).find(Boolean) ?? "";
 }

@@ -3,7 +3,8 @@ import { questionContent, type AcceptedAnswer, type Option, type QuestionContent
 import { splitTags } from "../difficulty-tags.js";
 import { addressPath } from "../html/images.js";
 import type { RichText } from "../html/rich-text.js";
-import { rounded, shorten, type QuestionFile } from "../question-file.js";
+import { rounded, type QuestionFile } from "../question-file.js";
+import { shorten } from "../tally.js";
 import { extractGaps } from "./cloze.js";
 import { moodleText, type MoodleText } from "./text.js";
 

@@ -5,7 +5,8 @@ import {
   type Option,
   type QuestionType,
 } from "../../domain/question.js";
-import { refuse, rounded, shorten, type QuestionFile } from "../question-file.js";
+import { refuse, rounded, type QuestionFile } from "../question-file.js";
+import { shorten } from "../tally.js";
 import { parseNumber } from "../table/numbers.js";
 import { headerKey } from "../table/table.js";
 

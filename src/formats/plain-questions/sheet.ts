@@ -1,5 +1,6 @@
 import type { Dataset } from "../../domain/dataset.js";
-import { QuestionFile, refuse, shorten } from "../question-file.js";
+import { QuestionFile, refuse } from "../question-file.js";
+import { shorten } from "../tally.js";
 import { headerKey, place, type Row, type Table } from "../table/table.js";
 import type { Columns, Field } from "./columns.js";
 import { optionsOf, parseJson, textsOf } from "./json-lines.js";
