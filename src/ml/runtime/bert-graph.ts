@@ -27,14 +27,14 @@ export function bertGraph(weights: Safetensors, options: BertOptions): Uint8Arra
   return new BertWriter(weights, options).write();
 }
 
-class BertWriter {
-  private readonly graph = new GraphBuilder();
-  private readonly type: "float16" | "float32";
-  private readonly width: number;
+export class BertWriter {
+  protected readonly graph = new GraphBuilder();
+  protected readonly type: "float16" | "float32";
+  protected readonly width: number;
 
   constructor(
-    private readonly weights: Safetensors,
-    private readonly options: BertOptions,
+    protected readonly weights: Safetensors,
+    protected readonly options: BertOptions,
   ) {
     this.type = options.precision === "fp16" ? "float16" : "float32";
     this.width = weights.shape(WORDS)[1];
@@ -61,20 +61,24 @@ class BertWriter {
     return graph.toBytes();
   }
 
+  protected words(ids: string): string {
+    const { graph } = this;
+    const table = graph.external("float16", this.weights.shape(WORDS), WORD_TABLE_FILE);
+    return graph.node("Cast", [graph.node("Gather", [table, ids])], { to: ELEMENT_TYPES[this.type] });
+  }
+
   private embeddings(ids: string, positions: string): string {
     const { graph, weights, width } = this;
-    const table = graph.external("float16", weights.shape(WORDS), WORD_TABLE_FILE);
-    const words = graph.node("Cast", [graph.node("Gather", [table, ids])], { to: ELEMENT_TYPES[this.type] });
     const segment = weights.read("embeddings.token_type_embeddings.weight", 0, width);
     const places = weights
       .read("embeddings.position_embeddings.weight", this.options.firstPosition * width)
       .map((value, at) => value + segment[at % width]);
     const placed = graph.node("Gather", [this.floats(places, [places.length / width, width]), positions]);
-    return this.addAndNormalize(words, placed, "embeddings", []);
+    return this.addAndNormalize(this.words(ids), placed, "embeddings", []);
   }
 
   /** Far below zero wherever the key is padding. */
-  private attentionBias(present: string): string {
+  protected attentionBias(present: string): string {
     const { graph } = this;
     const scalar = (value: number): string => this.floats(Float32Array.of(value), []);
     const keys = graph.node("Mul", [graph.node("Sub", [present, scalar(1)]), scalar(10_000)]);
@@ -90,6 +94,11 @@ class BertWriter {
       [...this.multiply(input, projections), this.bias(...projections), ...(attentionBias ? ["", attentionBias] : [])],
       { num_heads: this.options.heads },
     );
+    return this.feedForward(context, input, name);
+  }
+
+  protected feedForward(context: string, input: string, name: string): string {
+    const { graph } = this;
     const attended = this.residual(context, input, `${name}.attention.output`);
     const expansion = `${name}.intermediate.dense`;
     const expanded = graph.fused("BiasGelu", [...this.multiply(attended, [expansion]), this.bias(expansion)]);
@@ -113,7 +122,7 @@ class BertWriter {
   }
 
   /** The input times each of these layers' weights. Their biases are left to the fused operator that follows. */
-  private multiply(input: string, names: string[]): string[] {
+  protected multiply(input: string, names: string[]): string[] {
     const { graph } = this;
     const quantized = this.options.precision === "int8" ? this.quantizeTokens(input) : null;
     return names.map((name) => {
@@ -149,11 +158,11 @@ class BertWriter {
     };
   }
 
-  private bias(...names: string[]): string {
+  protected bias(...names: string[]): string {
     return this.floats(Float32Array.from(names.flatMap((name) => [...this.weights.read(`${name}.bias`)])));
   }
 
-  private floats(values: Float32Array, shape = [values.length]): string {
+  protected floats(values: Float32Array, shape = [values.length]): string {
     return this.graph.constant(this.type, shape, this.type === "float16" ? toHalf(values) : values);
   }
 }

@@ -22,11 +22,14 @@ export interface Checkpoint {
   folder: string;
   maxTokens: number;
   pooling: Pooling;
+  /** Set for a DeBERTa classifier, which reads the two texts of a `textPair` and is no sentence encoder. */
+  classifiesPairs?: boolean;
   /** Set where we can build our own graph from the weights; otherwise the model's own ONNX file runs as it is. */
   bert: BertShape | null;
 }
 
 interface Config {
+  architectures?: string[];
   model_type: string;
   hidden_act: string;
   position_embedding_type?: string;
@@ -57,8 +60,9 @@ function describe(name: string, folder: string, has: (path: string) => boolean):
     has(path) ? (JSON.parse(readFileSync(join(folder, path), "utf8")) as T) : {};
   for (const path of ["config.json", "tokenizer.json"]) if (!has(path)) throw new Error(`${name} has no ${path}.`);
   const config = read<Config>("config.json") as Config;
+  const classifiesPairs = config.architectures?.includes("DebertaV2ForSequenceClassification") ?? false;
   const isBert =
-    ["bert", "roberta", "xlm-roberta"].includes(config.model_type) &&
+    (classifiesPairs || ["bert", "roberta", "xlm-roberta"].includes(config.model_type)) &&
     config.hidden_act === "gelu" &&
     (config.position_embedding_type ?? "absolute") === "absolute" &&
     has(WEIGHTS_FILE);
@@ -73,6 +77,7 @@ function describe(name: string, folder: string, has: (path: string) => boolean):
     folder,
     maxTokens: Math.min(trainedLength, 512, (config.max_position_embeddings ?? 512) - firstPosition),
     pooling: pooling.pooling_mode_cls_token ? "first" : "mean",
+    classifiesPairs,
     bert: isBert ? { layers, heads, epsilon, firstPosition } : null,
   };
 }

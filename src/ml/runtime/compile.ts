@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { bertGraph, WORD_TABLE_FILE, wordTable } from "./bert-graph.js";
 import type { Checkpoint } from "./checkpoint.js";
+import { debertaGraph } from "./deberta-graph.js";
 import type { Plan } from "./devices.js";
 import type { Report } from "./encoder.js";
 import { writeAtomically } from "./files.js";
@@ -27,7 +28,8 @@ export function compileGraph(checkpoint: Checkpoint, plan: Plan, cacheDir: strin
   const weights = new Safetensors(join(checkpoint.folder, WEIGHTS_FILE));
   try {
     if (!existsSync(table)) writeAtomically(table, wordTable(weights));
-    writeAtomically(graph, [bertGraph(weights, { ...checkpoint.bert, ...plan, pooling: checkpoint.pooling })]);
+    const write = checkpoint.classifiesPairs ? debertaGraph : bertGraph;
+    writeAtomically(graph, [write(weights, { ...checkpoint.bert, ...plan, pooling: checkpoint.pooling })]);
   } finally {
     weights.close();
   }

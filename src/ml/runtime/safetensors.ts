@@ -21,7 +21,7 @@ export class Safetensors {
     for (const [name, entry] of Object.entries(header)) {
       // Checkpoints with a task head put the encoder under a prefix, and the oldest keep TensorFlow's names.
       const plain = name
-        .replace(/^(bert|roberta)\./, "")
+        .replace(/^(bert|roberta|deberta)\./, "")
         .replace(/\.gamma$/, ".weight")
         .replace(/\.beta$/, ".bias");
       this.entries.set(plain, entry);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Checkpoint } from "./checkpoint.js";
+import { PAIR_SEPARATOR } from "./text-pair.js";
 import { Unigram, type UnigramDefinition } from "./unigram.js";
 
 const REMEMBERED_WORDS = 200_000;
@@ -29,8 +30,9 @@ export class TextTokenizer {
   private readonly prefix: number[];
   private readonly suffix: number[];
   private readonly maxTokens: number;
+  private readonly pairs: boolean;
 
-  constructor({ folder, maxTokens }: Pick<Checkpoint, "folder" | "maxTokens">) {
+  constructor({ folder, maxTokens, classifiesPairs }: Pick<Checkpoint, "folder" | "maxTokens" | "classifiesPairs">) {
     const definition = JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")) as Definition;
     const first = definition.pre_tokenizer?.pretokenizers?.[0] ?? definition.pre_tokenizer;
     this.splitsAtSpaces = ["BertPreTokenizer", "Whitespace", "WhitespaceSplit"].includes(first?.type ?? "");
@@ -43,6 +45,7 @@ export class TextTokenizer {
     }
     this.tokenizer = new Tokenizer(definition, {});
     this.maxTokens = maxTokens;
+    this.pairs = classifiesPairs ?? false;
 
     const bare: number[] = this.tokenizer.encode("a", { add_special_tokens: false }).ids;
     const wrapped: number[] = this.tokenizer.encode("a").ids;
@@ -51,12 +54,19 @@ export class TextTokenizer {
   }
 
   encode(text: string): number[] {
-    const room = this.maxTokens - this.suffix.length;
+    if (!this.pairs || !text.includes(PAIR_SEPARATOR)) return this.encodeWithin(text, this.maxTokens);
+    const [first, second] = text.split(PAIR_SEPARATOR);
+    const tail = this.encodeWithin(second, this.maxTokens / 2).slice(this.prefix.length);
+    return [...this.encodeWithin(first, this.maxTokens - tail.length), ...tail];
+  }
+
+  private encodeWithin(text: string, maxTokens: number): number[] {
+    const room = maxTokens - this.suffix.length;
     const head = text.trim().slice(0, room * CHARACTERS_PER_TOKEN);
     const ids = this.prefix.slice();
     for (const piece of this.splitsAtSpaces ? head.split(" ") : [head]) {
       for (const id of this.words.get(piece) ?? this.learn(piece)) if (ids.length < room) ids.push(id);
-      if (ids.length === room) break;
+      if (ids.length >= room) break;
     }
     ids.push(...this.suffix);
     return ids;
