@@ -73,7 +73,12 @@ class DebertaWriter extends BertWriter {
     );
     const against = (content: string, projection: string, places: string): string => {
       const split = graph.node("Reshape", [content, graph.integers(0, 0, options.heads, headWidth)]);
-      const table = graph.node("Slice", [this.distanceTable(distances, projection), window.start, window.end, graph.integers(2)]);
+      const table = graph.node("Slice", [
+        this.distanceTable(distances, projection),
+        window.start,
+        window.end,
+        graph.integers(2),
+      ]);
       const scores = graph.node("MatMul", [graph.node("Transpose", [split], { perm: [0, 2, 1, 3] }), table]);
       return graph.node("GatherElements", [scores, places], { axis: 3 });
     };
@@ -90,7 +95,10 @@ class DebertaWriter extends BertWriter {
   private distanceEmbeddings(): string {
     const { graph, weights } = this;
     const buckets = weights.shape(DISTANCES)[0] / 2;
-    const rows = Array.from({ length: 2 * MAX_TOKENS - 1 }, (_, at) => distanceBucket(at + 1 - MAX_TOKENS, buckets) + buckets);
+    const rows = Array.from(
+      { length: 2 * MAX_TOKENS - 1 },
+      (_, at) => distanceBucket(at + 1 - MAX_TOKENS, buckets) + buckets,
+    );
     const inputs = [DISTANCES, "encoder.LayerNorm.weight", "encoder.LayerNorm.bias"].map((name) => this.exact(name));
     const normalized = graph.node("LayerNormalization", inputs, { epsilon: { float: this.options.epsilon } });
     return graph.node("Gather", [normalized, graph.integers(...rows)]);
