@@ -24,6 +24,10 @@ export interface DatasetQuestion {
   content: QuestionContent;
   /** A bare column of marks whose question no file has identified. */
   placeholder: boolean;
+  /** Pieced together from a report's flattened text. The question's own file replaces it, and that is no rewrite. */
+  provisional?: boolean;
+  /** Written or changed in Itemwise, so that no file overwrites it. */
+  editedHere?: boolean;
   /** For an earlier wording of a rewritten question: the index of today's. */
   supersededBy: number | null;
   /** Left out of abilities and scales by the instructor. */
@@ -38,6 +42,8 @@ export type QuizSource = (typeof QUIZ_SOURCES)[number];
 export interface DatasetQuiz {
   aliases: string[];
   name: string;
+  /** Reports do not hold the quiz's name. */
+  namedAfterFile?: boolean;
   source: QuizSource;
   items: QuizItem[];
 }
@@ -51,6 +57,12 @@ export interface QuizItem {
   label: string;
   /** What the question is worth in this quiz. Response scores are out of this. */
   maxScore: number;
+  /** How far a report's rounding may have moved `maxScore` and each score. */
+  rounding?: number;
+  /** The file does not say what the question is worth. */
+  guessed?: boolean;
+  /** The file shows an essay that awaits its mark as a 0. */
+  zeroMayBeUnmarked?: boolean;
 }
 
 export const STUDENT_ALIAS_KINDS = ["LTI_SUBJECT", "LMS_ID", "SIS_ID", "EMAIL", "FILE_ID"] as const;
@@ -83,6 +95,8 @@ export interface DatasetAttempt {
   startedAt: number | null;
   /** The start is a wall-clock time of unknown zone, read as if it were UTC. */
   zoneless: boolean;
+  /** From a report with no marks, whose statuses give way to any other file's. */
+  answersOnly?: boolean;
 }
 
 /** A question that was not shown has no response at all. */
@@ -90,7 +104,7 @@ export const ResponseStatus = { MARKED: 0, BLANK: 1, AWAITING_MARK: 2 } as const
 
 /** Columns, since a large course has millions of responses. */
 export interface ResponseTable {
-  /** Attempt `a` owns the rows from `start[a]` up to `start[a + 1]`. */
+  /** Attempt `a` owns the rows from `start[a]` up to `start[a + 1]`, in the order of the quiz's slots. */
   start: Uint32Array;
   question: Uint32Array;
   status: Uint8Array;

@@ -16,7 +16,8 @@ export const LIMITS = {
   columns: 16_384,
   /** Rows times columns of a text table. */
   cells: 100_000_000,
-  /** The same for xlsx and ods, which are held in memory whole. */
+  /** An xlsx or ods file is held in memory whole. */
+  sheetBytes: 200 * MEGABYTE,
   sheetCells: 5_000_000,
   questions: 100_000,
 } as const;
@@ -31,6 +32,7 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   rows: "rows",
   columns: "columns",
   cells: "cells",
+  sheetBytes: "MB in an unpacked spreadsheet (CSV may hold more)",
   sheetCells: "cells in a spreadsheet (CSV may hold more)",
   questions: "questions",
 };

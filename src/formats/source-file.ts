@@ -7,7 +7,7 @@ export class SourceFile implements InputFile {
   readonly name: string;
   readonly bytes: Uint8Array;
   #text?: Promise<string | null>;
-  #table?: Promise<Table | null>;
+  #tables?: Promise<Table[]>;
 
   constructor({ name, bytes }: InputFile) {
     this.name = name;
@@ -19,14 +19,28 @@ export class SourceFile implements InputFile {
     return (this.#text ??= decodeText(this.bytes));
   }
 
-  /** The rows of delimited text, xlsx or ods. Null for any other binary file. */
-  table(): Promise<Table | null> {
-    return (this.#table ??= this.openTable());
+  /** The rows of delimited text, or of a workbook's first sheet. Null for any other binary file. */
+  async table(): Promise<Table | null> {
+    return (await this.tables())[0] ?? null;
   }
 
-  private async openTable(): Promise<Table | null> {
-    const text = await this.text();
-    if (text !== null) return (await import("./table/delimited.js")).delimitedTable(this.name, text);
-    return (await import("./table/spreadsheet.js")).spreadsheetTable(this);
+  /** Each sheet of a workbook that has several, as a file of its own; otherwise this file. */
+  async sheets(): Promise<SourceFile[]> {
+    const tables = (await this.text()) === null ? await this.tables() : [];
+    if (tables.length < 2) return [this];
+    return tables.map((table) => {
+      const sheet = new SourceFile({ name: table.name, bytes: new Uint8Array() });
+      sheet.#text = Promise.resolve(null);
+      sheet.#tables = Promise.resolve([table]);
+      return sheet;
+    });
+  }
+
+  private tables(): Promise<Table[]> {
+    return (this.#tables ??= this.text().then(async (text) =>
+      text === null
+        ? (await import("./table/spreadsheet.js")).spreadsheetTables(this)
+        : [(await import("./table/delimited.js")).delimitedTable(this.name, text)],
+    ));
   }
 }

@@ -3,15 +3,24 @@ import { FileError } from "../../domain/errors.js";
 import { checkLimit } from "../limits.js";
 import { HEAD_ROWS, isEmpty, type Row, type Table } from "./table.js";
 
+const SAMPLE_CHARACTERS = 1 << 21;
+
 export function delimitedTable(name: string, text: string): Table {
-  const start = Papa.parse<string[]>(text.slice(0, 1 << 22), { preview: 10 * HEAD_ROWS, skipEmptyLines: "greedy" });
-  const { delimiter } = start.meta;
-  const head = Papa.parse<string[]>(text.slice(0, 1 << 22), { delimiter, preview: 10 * HEAD_ROWS })
-    .data.map((cells, index) => ({ number: index + 1, cells }))
+  const sample = text.slice(0, SAMPLE_CHARACTERS);
+  const { delimiter, linebreak } = Papa.parse(belowTitle(sample), {
+    preview: 1,
+    skipEmptyLines: "greedy",
+    delimitersToGuess: ["\t", ";", ",", "|"],
+  }).meta;
+  const rows = Papa.parse<string[]>(sample, { delimiter, preview: 4 * HEAD_ROWS, fastMode: false }).data;
+  if (text.length > sample.length && rows.length > 1) rows.pop();
+  const head = rows
+    .map((cells, index) => ({ number: index + 1, cells }))
     .filter((row) => !isEmpty(row.cells))
     .slice(0, HEAD_ROWS);
+
   let rowBound = 1;
-  const lineEnd = start.meta.linebreak.slice(-1);
+  const lineEnd = linebreak.slice(-1);
   for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1)) rowBound++;
 
   function forEachRow(header: Row | null, visit: (row: Row) => void): void {
@@ -19,14 +28,25 @@ export function delimitedTable(name: string, text: string): Table {
     let cellCount = 0;
     Papa.parse<string[]>(text, {
       delimiter,
+      fastMode: false,
       step({ data: cells, errors }) {
         checkLimit(name, "rows", ++number);
         checkLimit(name, "columns", cells.length);
         checkLimit(name, "cells", (cellCount += cells.length));
-        if (errors.length > 0) throw new FileError(name, `row ${number}`, "a quotation mark is not closed.");
+        if (errors.length > 0) {
+          throw new FileError(name, `row ${number}`, "a quotation mark is out of place, or the file is cut short.");
+        }
         if (number > (header?.number ?? 0) && !isEmpty(cells)) visit({ number, cells });
       },
     });
   }
-  return { head, rowBound, forEachRow };
+  return { name, head, rowBound, forEachRow };
+}
+
+/** The separator is guessed from how evenly it splits the first rows, and a title is no such row. */
+function belowTitle(text: string): string {
+  const lines = text.split("\n", 12);
+  const separators = lines.map((line) => line.replace(/[^\t;,|]+/g, "").length);
+  const first = separators.findIndex((count) => count > Math.max(...separators) / 3);
+  return text.slice(lines.slice(0, Math.max(first, 0)).reduce((length, line) => length + line.length + 1, 0));
 }

@@ -1,14 +1,25 @@
-const NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
+const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 
 /** A mark, with a decimal point or comma. Marks are small, so a comma never groups thousands. Null for other text. */
 export function parseNumber(cell: string): number | null {
   if (cell.length === 1) {
     const digit = cell.charCodeAt(0) - 48;
-    return digit >= 0 && digit <= 9 ? digit : null;
+    if (digit >= 0 && digit <= 9) return digit;
   }
   // Moodle puts an apostrophe before a minus sign, lest a spreadsheet take it for a formula.
-  const text = cell.trim().replace(/^'/, "").replace("−", "-").replace("٫", ".");
+  const text = NUMBER.test(cell)
+    ? cell
+    : latinDigits(cell).trim().replace(/^'/, "").replace("−", "-").replace("٫", ".");
   if (!NUMBER.test(text)) return null;
   const value = Number(text.replace(",", "."));
-  return Number.isFinite(value) ? value : null;
+  return Number.isFinite(value) ? value + 0 : null;
+}
+
+export function latinDigits(text: string): string {
+  return text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
+    // Unicode keeps each script's digits together, from zero up.
+    let value = 0;
+    while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0)! - value - 1))) value++;
+    return String(value % 10);
+  });
 }

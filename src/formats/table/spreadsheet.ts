@@ -1,21 +1,72 @@
+import type { CellObject, WorkBook } from "@e965/xlsx";
 import type { InputFile } from "../../domain/dataset.js";
-import { HEAD_ROWS, isEmpty, type Table } from "./table.js";
+import { FileError } from "../../domain/errors.js";
+import { openArchive } from "../archive/archive.js";
+import { checkLimit, LIMITS } from "../limits.js";
+import { HEAD_ROWS, isEmpty, type Row, type Table } from "./table.js";
 
-export async function spreadsheetTable({ bytes }: InputFile): Promise<Table | null> {
-  const { unzipSync } = await import("fflate");
-  if (bytes[0] !== 0x50 || bytes[1] !== 0x4b) return null;
-  const entries: string[] = [];
-  unzipSync(bytes, { filter: (entry) => entries.push(entry.name) < 0 });
-  if (!entries.includes("xl/workbook.xml") && !entries.includes("content.xml")) return null;
-  const xlsx = await import("@e965/xlsx");
-  const book = xlsx.read(bytes, { dense: true });
-  const rows = xlsx.utils
-    .sheet_to_json<unknown[]>(book.Sheets[book.SheetNames[0]], { header: 1, defval: "", blankrows: true })
-    .map((cells, index) => ({ number: index + 1, cells: cells.map(String) }))
-    .filter((row) => !isEmpty(row.cells));
-  return {
-    head: rows.slice(0, HEAD_ROWS),
-    rowBound: rows.length,
-    forEachRow: (header, visit) => rows.filter((row) => row.number > (header?.number ?? 0)).forEach(visit),
-  };
+/** The sheets of an xlsx or ods file that hold anything. None for another file. */
+export async function spreadsheetTables(file: InputFile): Promise<Table[]> {
+  const book = await openWorkbook(file);
+  if (book === null) return [];
+  const sheets = book.SheetNames.map((sheet) => ({ sheet, rows: rowsOf(file.name, book, sheet) }));
+  return sheets
+    .filter(({ rows }) => rows.length > 0)
+    .map(({ sheet, rows }, _, filled) => ({
+      name: filled.length > 1 ? `${file.name} (sheet ${sheet})` : file.name,
+      head: rows.slice(0, HEAD_ROWS),
+      rowBound: rows.length,
+      forEachRow: (header, visit) => rows.filter((row) => row.number > (header?.number ?? 0)).forEach(visit),
+    }));
+}
+
+async function openWorkbook(file: InputFile): Promise<WorkBook | null> {
+  const archive = await openArchive(file);
+  if (archive === null) return null;
+  const mediaType = Buffer.from(archive.read("mimetype") ?? []).toString();
+  if (!archive.paths.includes("xl/workbook.xml") && !mediaType.includes("opendocument.spreadsheet")) return null;
+  // The spreadsheet library would unpack a part of any size. The archive refuses one that is larger than it claims.
+  const unpacked = archive.paths.reduce((sum, path) => sum + archive.read(path)!.length, 0);
+  checkLimit(file.name, "sheetBytes", unpacked);
+  const { read } = await import("@e965/xlsx");
+  try {
+    return read(file.bytes, {
+      dense: true,
+      cellDates: true,
+      cellHTML: false,
+      cellText: false,
+      cellNF: true,
+      sheetStubs: true,
+      sheetRows: LIMITS.rows + 1,
+    });
+  } catch {
+    throw new FileError(file.name, null, "the spreadsheet is damaged or has a password. Save it again, or as CSV.");
+  }
+}
+
+function rowsOf(file: string, book: WorkBook, sheet: string): Row[] {
+  const rows: Row[] = [];
+  let cellCount = 0;
+  book.Sheets[sheet]?.["!data"]?.forEach((cells, index) => {
+    const width = cells.findLastIndex((cell) => textOf(cell) !== "") + 1;
+    if (width === 0) return;
+    checkLimit(file, "rows", index + 1);
+    checkLimit(file, "sheetCells", (cellCount += width));
+    const row = { number: index + 1, cells: Array.from(cells.slice(0, width), textOf) };
+    if (!isEmpty(row.cells)) rows.push(row);
+  });
+  return rows;
+}
+
+function textOf(cell: CellObject | undefined): string {
+  if (!cell) return "";
+  // Moodle writes an answer that starts with "=" as a formula, which then has no value.
+  if (cell.t === "z" || cell.t === "e" || cell.v === undefined) return cell.f ? `=${cell.f}` : "";
+  if (cell.v instanceof Date) {
+    const seconds = Math.round(cell.v.getTime() / 1000);
+    return Number.isNaN(seconds) ? "" : new Date(seconds * 1000).toISOString().slice(0, 19).replace("T", " ");
+  }
+  if (typeof cell.v !== "number") return String(cell.v);
+  const percent = String(cell.z).includes("%");
+  return `${Number((percent ? cell.v * 100 : cell.v).toPrecision(15))}${percent ? "%" : ""}`;
 }

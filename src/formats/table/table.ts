@@ -7,6 +7,8 @@ export interface Row {
 
 /** Empty rows are left out. */
 export interface Table {
+  /** The file's name, with the sheet's where there are several. */
+  name: string;
   /** The first rows: enough to find a header below a title. */
   head: Row[];
   /** No fewer than there are rows. */
@@ -15,10 +17,34 @@ export interface Table {
   forEachRow(header: Row | null, visit: (row: Row) => void): void;
 }
 
-export const HEAD_ROWS = 40;
+export const HEAD_ROWS = 100;
 
 export function isEmpty(cells: string[]): boolean {
   return cells.every((cell) => cell.trim() === "");
+}
+
+/** Trimmed, and empty where the row is short or the column is absent (-1). */
+export function cellAt(row: Row, column: number): string {
+  return row.cells[column]?.trim() ?? "";
+}
+
+/** The number of cells up to the last that holds anything. */
+export function widthOf(row: Row): number {
+  return row.cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+}
+
+/** The first rows below a header. */
+export function sampleBelow(table: Table, header: Row): Row[] {
+  return table.head.filter((row) => row.number > header.number);
+}
+
+/** What `layoutOf` makes of the first row that it takes for a header. Rows above that are a title. */
+export function findHeader<Layout>(table: Table, layoutOf: (header: Row) => Layout | null): Layout | null {
+  for (const row of table.head.slice(0, 20)) {
+    const layout = layoutOf(row);
+    if (layout !== null) return layout;
+  }
+  return null;
 }
 
 /** "row 4, column C", for a column index from 0. */
@@ -33,4 +59,15 @@ export function place(row: Row, column: number): string {
 /** Equal for "Question ID", "question_id" and "questionId". */
 export function headerKey(cell: string): string {
   return cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** The column of the first of `keys` that the header has, or -1. */
+export function columnOf(header: Row, keys: readonly string[]): number {
+  const found = header.cells.map(headerKey);
+  return keys.map((key) => found.indexOf(key)).find((column) => column >= 0) ?? -1;
+}
+
+/** Whether a cell is empty, or says so as R, pandas, SPSS or a spreadsheet does. */
+export function isMissing(cell: string): boolean {
+  return cell === "" || /^\s*(NA|#?N\/A|<NA>|NaN|null|\.)?\s*$/i.test(cell);
 }

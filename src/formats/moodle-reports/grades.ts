@@ -1,0 +1,86 @@
+import { cached } from "../../domain/collections.js";
+import { DatasetBuilder } from "../../domain/dataset-builder.js";
+import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
+import { FileError } from "../../domain/errors.js";
+import { listed, quoted } from "../../domain/phrases.js";
+import { tableReader } from "../reader.js";
+import { latinDigits, parseNumber } from "../table/numbers.js";
+import { cellAt, isMissing, place, widthOf, type Row, type Table } from "../table/table.js";
+import { addReportQuiz, readAttempts } from "./attempts.js";
+import { labelsOf } from "./headings.js";
+import { isDash, reportLayout, type ReportLayout } from "./layout.js";
+import { shareOf } from "./marks.js";
+import { addPlaceholder } from "./placeholder.js";
+
+interface MarkColumn {
+  column: number;
+  heading: string;
+  maxScore: number;
+  rounding: number;
+}
+
+type GradesLayout = ReportLayout & { marks: MarkColumn[] };
+
+/** "Q. 1 /0.45", which R makes "Q..1..0.45". The quiz's own grade and its parts have no space before the slash. */
+const MARK_HEADING = /^(.*\S)(?:\s+\/\s*|\.\.)(\d+(?:[.,٫](\d+))?)$/;
+
+export const moodleGradesReader = tableReader("Moodle Grades report", gradesLayout, readGrades);
+
+function gradesLayout(table: Table): GradesLayout | null {
+  const layout = reportLayout(table);
+  if (layout === null) return null;
+  const marks: MarkColumn[] = [];
+  for (let column = layout.rest; column < widthOf(layout.header); column++) {
+    const match = MARK_HEADING.exec(latinDigits(cellAt(layout.header, column)));
+    if (match === null || (column === layout.rest && !/\d/.test(match[1]))) continue;
+    const [, heading, maximum, decimals = ""] = match;
+    marks.push({ column, heading, maxScore: parseNumber(maximum)!, rounding: 0.5 / 10 ** decimals.length });
+  }
+  return marks.length > 0 ? { ...layout, marks } : null;
+}
+
+function readGrades(table: Table, layout: GradesLayout): Dataset {
+  const { marks } = layout;
+  const builder = new DatasetBuilder();
+  const quiz = addReportQuiz(table, builder);
+  const labels = labelsOf(marks.map((mark) => mark.heading));
+  marks.forEach(({ maxScore, rounding }, index) => {
+    const question = addPlaceholder(builder, labels[index], maxScore);
+    builder.addItem(quiz, { question, label: labels[index], rounding });
+  });
+  const unweighted = labels.filter((_, index) => marks[index].maxScore === 0);
+  if (unweighted.length > 0) {
+    builder.warn("WORTH_NOTHING", `${table.name} has no marks for question ${listed(unweighted)}, which is worth 0.`);
+  }
+
+  let awaitingWords: string | null = null;
+  /** Null for "Requires grading", in whatever language: it is the only wording that a cell of marks can hold. */
+  function scoreOf(row: Row, { column, maxScore, rounding }: MarkColumn): number | null {
+    const cell = cellAt(row, column);
+    const mark = parseNumber(cell);
+    if (mark !== null) return shareOf(mark, maxScore, rounding) * maxScore;
+    if (!/\p{Nd}/u.test(cell) && cell.toLowerCase() === (awaitingWords ??= cell.toLowerCase())) return null;
+    throw new FileError(table.name, place(row, column), `${quoted(cell)} is not a mark.`);
+  }
+
+  const scores = marks.map(() => new Map<string, number | null>());
+  const hasGrade = marks[0].column > layout.rest;
+  readAttempts(table, layout, builder, {
+    // Since Moodle 5 an attempt can be submitted and not yet graded at all.
+    isFinished: (row) => !hasGrade || !isDash(cellAt(row, layout.rest)),
+    readRow(row, attempt) {
+      if (row.cells.length <= marks.at(-1)!.column) {
+        throw new FileError(table.name, `row ${row.number}`, "it is cut short. Download the report again.");
+      }
+      marks.forEach((mark, question) => {
+        const cell = cellAt(row, mark.column);
+        if (mark.maxScore === 0 || isMissing(cell)) return;
+        if (isDash(cell)) return builder.responses.add(attempt, question, ResponseStatus.BLANK, 0);
+        const score = cached(scores[question], cell, () => scoreOf(row, mark));
+        const status = score === null ? ResponseStatus.AWAITING_MARK : ResponseStatus.MARKED;
+        builder.responses.add(attempt, question, status, score ?? 0);
+      });
+    },
+  });
+  return builder.build();
+}

@@ -1,0 +1,28 @@
+import { createHash } from "node:crypto";
+import type { DatasetAttempt, StudentAlias } from "../domain/dataset.js";
+import { groupBy } from "../domain/collections.js";
+
+/** Reports do not name their quiz, but an LMS names the file after it. */
+export function nameAfterFile(file: string): { name: string; namedAfterFile: true } {
+  const name = file.replace(/^.*[/\\]/, "").replace(/\.\w{2,5}(?=$| \(sheet)/, "");
+  return { name, namedAfterFile: true };
+}
+
+/** For a row that does not say whose it is: the same row in another export finds the same student, and no other does. */
+export function anonymousAlias(...facts: (string | number)[]): StudentAlias {
+  return { kind: "FILE_ID", value: `anonymous:${digest(facts)}` };
+}
+
+export function digest(facts: unknown): string {
+  return createHash("sha256").update(JSON.stringify(facts)).digest("base64url").slice(0, 20);
+}
+
+/** Numbers each student's attempts at each quiz in order of time, keeping any gaps in the numbers that they have. */
+export function numberAttempts(attempts: DatasetAttempt[]): void {
+  const own = groupBy(attempts, (attempt) => `${attempt.quiz} ${attempt.student}`);
+  for (const list of own.values()) {
+    const timed = list.every((attempt) => attempt.startedAt !== null);
+    list.sort((a, b) => (timed ? a.startedAt! - b.startedAt! : 0) || a.number - b.number);
+    for (let at = 1; at < list.length; at++) list[at].number = Math.max(list[at].number, list[at - 1].number + 1);
+  }
+}
