@@ -5,7 +5,7 @@ import { CourseRow, RefersTo } from "./course-row.js";
 /**
  * One answer in one attempt. A question that was not shown has no row.
  *
- * Checking foreign keys would be most of the cost of importing millions of these, so the table has none. Triggers delete
+ * Checking foreign keys would double the cost of importing millions of these, so the table has none. Triggers delete
  * its rows with their attempt or question instead.
  */
 @Entity()
