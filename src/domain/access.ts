@@ -9,7 +9,8 @@ export const PERMISSIONS = [
   "STUDENTS_READ",
   "STUDENTS_WRITE",
   "MARK",
-  "IMPORT",
+  "QUESTIONS_IMPORT",
+  "RESPONSES_IMPORT",
   "CALIBRATE",
   "ADMINISTER",
 ] as const;

@@ -27,3 +27,8 @@ export interface Difficulty {
   /** Logits compare only within one scale. Null while the course has none. */
   scale: string | null;
 }
+
+/** The central 95% of a normal belief. */
+export function interval({ mean, sd }: Normal): { low: number; high: number } {
+  return { low: mean - 1.959964 * sd, high: mean + 1.959964 * sd };
+}

@@ -1,0 +1,31 @@
+import type { Dataset } from "../domain/dataset.js";
+import type { Notice } from "../domain/errors.js";
+import { encodeQuestions, MIN_TRAINING_QUESTIONS, type QuestionEncodings } from "../ml/difficulty/index.js";
+import type { Inference } from "../ml/runtime/inference.js";
+
+/** What the encoder adds to a dataset. It is all that the analysis needs from another thread. */
+export interface Encoded {
+  questions: QuestionEncodings | null;
+  /** Says so where an encoder would have been used and was not to be had. */
+  warnings: Notice[];
+}
+
+export const NOT_ENCODED: Encoded = { questions: null, warnings: [] };
+
+/** `ready` is awaited only where a text model can be had, so a bare table of marks never loads the encoder. */
+export async function encodeDataset(
+  inference: Inference,
+  dataset: Dataset,
+  ready: () => Promise<void>,
+  hasModel = false,
+): Promise<Encoded> {
+  const contents = dataset.questions.map(({ content }) => content);
+  const worded = contents.filter(({ text }) => text !== "").length;
+  const hasTargets = dataset.attempts.length > 0 || dataset.questions.some(({ known }) => known);
+  if (hasModel ? worded === 0 : worded < MIN_TRAINING_QUESTIONS || !hasTargets) return NOT_ENCODED;
+
+  await ready();
+  const questions = await encodeQuestions(inference, contents, "bulk");
+  const { state, message } = inference.status();
+  return { questions, warnings: questions || state === "OFF" ? [] : [{ code: "NO_ENCODER", message }] };
+}
