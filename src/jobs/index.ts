@@ -1,0 +1,17 @@
+import { ABANDONED, type QueueOptions } from "../db/job-queue.js";
+import type { JobKind } from "../entities/index.js";
+import { calibrate } from "../services/calibrations.js";
+import type { App } from "../services/context.js";
+import { abandonJob, type JobHandler, runJob } from "../services/jobs.js";
+
+const RETRY_SOON: QueueOptions = { retryLimit: 2, retryDelaySeconds: 2 };
+
+/** Each kind has a queue of its own, and a process runs one job of a kind at a time. */
+export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
+  CALIBRATION: { ...RETRY_SOON, handler: calibrate },
+};
+
+export async function startWorking(app: App): Promise<void> {
+  for (const [kind, { handler }] of Object.entries(JOBS)) await app.queue.work(kind, (id) => runJob(app, id, handler));
+  await app.queue.work(ABANDONED, (id) => abandonJob(app, id));
+}

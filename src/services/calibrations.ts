@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { encodeDataset } from "../analysis/encode-dataset.js";
+import type { Analysis } from "../domain/analysis.js";
+import type { Anchor } from "../domain/calibration.js";
+import { Calibration, type Job, StudentAbility, TrainedModel } from "../entities/index.js";
+import type { DifficultyModel } from "../ml/difficulty/index.js";
+import type { Context } from "./context.js";
+import { changeCourse } from "./courses.js";
+import { loadDataset, type StoredDataset } from "./dataset.js";
+import { replaceEstimates } from "./estimates.js";
+import { enqueueOnce, type JobHandler } from "./jobs.js";
+import { questions } from "./questions.js";
+import { inCourse } from "./scope.js";
+import { latestCalibration } from "./calibration-results.js";
+import { students } from "./students.js";
+
+/** Enough to load an encoder that is on disk. A calibration does not wait for a download. */
+const ENCODER_PATIENCE_MS = 15_000;
+
+export function startCalibration(ctx: Context, courseId: number): Promise<Job> {
+  return changeCourse(ctx, courseId, "CALIBRATE", () => enqueueOnce(ctx, { courseId, kind: "CALIBRATION" }));
+}
+
+export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
+  await report(0.05, "Reading the responses");
+  const stored = await loadDataset(ctx, courseId, { text: true });
+  const { course, dataset } = stored;
+  const anchors = await loadAnchors(ctx, stored);
+
+  await report(0.3, "Reading the questions");
+  const ready = (): Promise<void> =>
+    Promise.race([ctx.inference.ready(), sleep(ENCODER_PATIENCE_MS, undefined, { ref: false })]);
+  const encoded = await encodeDataset(ctx.inference, dataset, ready);
+
+  await report(0.5, "Estimating difficulties");
+  const { calibrationMethod: method, attemptRule, levelCuts } = course;
+  const { analysis, model } = await ctx.compute.run("analyze", dataset, encoded, {
+    method,
+    attemptRule,
+    anchors,
+    levelCuts,
+  });
+
+  await report(0.9, "Saving the results");
+  await changeCourse(ctx, courseId, "CALIBRATE", () => store(ctx, stored, analysis, model));
+};
+
+/** Each wording's latest measure. */
+async function loadAnchors(ctx: Context, { course, versions }: StoredDataset): Promise<(Anchor | null)[]> {
+  const rows = await ctx.db.query<{ questionId: number; wordingHash: string; measure: Anchor }>(
+    `SELECT DISTINCT ON ("questionId", "wordingHash") "questionId", "wordingHash", statistics->'measure' AS measure
+     FROM question_estimate WHERE "courseId" = $1 AND statistics->>'measure' IS NOT NULL
+     ORDER BY "questionId", "wordingHash", id DESC`,
+    [course.id],
+  );
+  const measures = new Map(rows.map((row) => [`${row.questionId} ${row.wordingHash}`, row.measure]));
+  return versions.map(({ questionId, wordingHash }) => measures.get(`${questionId} ${wordingHash}`) ?? null);
+}
+
+/** The course may have changed during the fit, so only what still applies is kept. */
+async function store(
+  ctx: Context,
+  stored: StoredDataset,
+  analysis: Analysis,
+  model: DifficultyModel | null,
+): Promise<void> {
+  const { id: courseId, revision } = stored.course;
+  if (((await latestCalibration(ctx, courseId))?.revision ?? 0) > revision) return;
+  const { questions: analyzed, abilities, ...summary } = analysis;
+  const [calibration] = await ctx.db.insert(Calibration, [{ courseId, revision, summary }]);
+
+  const current = await inCourse(questions(ctx), courseId)
+    .select("it.id", "id")
+    .addSelect(`v."wordingHash"`, "wordingHash")
+    .getRawMany<{ id: number; wordingHash: string }>();
+  const wordings = new Map(current.map(({ id, wordingHash }) => [id, wordingHash]));
+  await replaceEstimates(
+    ctx,
+    calibration.id,
+    analyzed.flatMap(({ id: _id, content: _content, superseded: _superseded, ...estimate }, index) => {
+      const { questionId: id, wordingHash } = stored.versions[index];
+      return wordings.get(id) === wordingHash ? [{ question: { id, courseId, wordingHash }, ...estimate }] : [];
+    }),
+  );
+
+  const enrolled = await inCourse(students(ctx), courseId).select("it.id", "id").getRawMany<{ id: number }>();
+  const studentIds = new Set(enrolled.map(({ id }) => id));
+  await ctx.db.manager.delete(StudentAbility, { courseId });
+  await ctx.db.insert(
+    StudentAbility,
+    abilities.flatMap((ability, index) => {
+      const studentId = stored.studentIds[index];
+      return ability && studentIds.has(studentId) ? [{ courseId, studentId, ability }] : [];
+    }),
+  );
+
+  await ctx.db.manager.delete(TrainedModel, { courseId, kind: "DIFFICULTY" });
+  if (model) await ctx.db.insert(TrainedModel, [{ courseId, kind: "DIFFICULTY", data: JSON.stringify(model) }]);
+}

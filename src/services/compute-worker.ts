@@ -1,0 +1,22 @@
+import { UserError } from "../domain/errors.js";
+
+/** What `Compute.run` can call. Each loads on first use, and takes and returns what `structuredClone` can copy. */
+const tasks = {
+  analyze: async () => (await import("../analysis/analyze.js")).analyze,
+  estimateUnanswered: async () => (await import("../analysis/estimate.js")).estimateUnanswered,
+  readFiles: async () => (await import("../formats/read-files.js")).readFiles,
+};
+export type Tasks = typeof tasks;
+
+/** An error's class does not survive the trip between threads, so a refusal travels as data. */
+export type Outcome = { value: unknown } | { refusal: ConstructorParameters<typeof UserError> };
+
+export default async function run({ name, args }: { name: keyof Tasks; args: unknown[] }): Promise<Outcome> {
+  const task = (await tasks[name]()) as (...args: unknown[]) => unknown;
+  try {
+    return { value: await task(...args) };
+  } catch (error) {
+    if (error instanceof UserError) return { refusal: [error.code, error.message, error.field] };
+    throw error;
+  }
+}

@@ -1,0 +1,29 @@
+import { availableParallelism } from "node:os";
+import { Piscina } from "piscina";
+import { UserError } from "../domain/errors.js";
+import type { Outcome, Tasks } from "./compute-worker.js";
+
+type Task<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
+
+/** Runs the pure core on worker threads, so that no fit or file holds up a request. */
+export class Compute {
+  private readonly pool = new Piscina({
+    filename: new URL("./compute-worker.js", import.meta.url).href,
+    minThreads: 0,
+    maxThreads: Math.max(2, availableParallelism() - 1),
+    idleTimeout: 300_000,
+  });
+
+  async run<Name extends keyof Tasks>(
+    name: Name,
+    ...args: Parameters<Task<Name>>
+  ): Promise<Awaited<ReturnType<Task<Name>>>> {
+    const outcome = (await this.pool.run({ name, args })) as Outcome;
+    if ("refusal" in outcome) throw new UserError(...outcome.refusal);
+    return outcome.value as Awaited<ReturnType<Task<Name>>>;
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+}

@@ -1,0 +1,108 @@
+import type { ObjectLiteral, SelectQueryBuilder } from "typeorm";
+import type { Permission } from "../domain/access.js";
+import { UserError } from "../domain/errors.js";
+import * as entities from "../entities/index.js";
+import { requirePermission } from "./access.js";
+import type { Context } from "./context.js";
+
+export type Rows<Row extends ObjectLiteral> = SelectQueryBuilder<Row>;
+/** The rows of one kind that a caller may see. */
+export type Source<Row extends ObjectLiteral> = (ctx: Context) => Rows<Row>;
+
+interface ReadRule {
+  permission: Permission;
+  /** The column that names the course, where it is not `courseId`. */
+  course?: string;
+  /** SQL for the student whom a row is about. */
+  student?: string;
+}
+
+const QUESTIONS: ReadRule = { permission: "QUESTIONS_READ" };
+const OF_STUDENT: ReadRule = { permission: "STUDENTS_READ", student: `it."studentId"` };
+const OF_ATTEMPT: ReadRule = {
+  permission: "STUDENTS_READ",
+  student: `(SELECT "studentId" FROM attempt WHERE id = it."attemptId")`,
+};
+
+/** Who may read what. An entity that is not listed cannot be read at all. */
+const READ_RULES = new Map<object, ReadRule>([
+  [entities.Course, { permission: "COURSE_READ", course: "id" }],
+  [entities.Token, { permission: "COURSE_MANAGE" }],
+  [entities.Member, { permission: "COURSE_MANAGE" }],
+  [entities.Upload, { permission: "QUESTIONS_IMPORT" }],
+  [entities.Question, QUESTIONS],
+  [entities.QuestionVersion, QUESTIONS],
+  [entities.QuestionAlias, QUESTIONS],
+  [entities.QuestionEstimate, QUESTIONS],
+  [entities.Quiz, QUESTIONS],
+  [entities.QuizItem, QUESTIONS],
+  [entities.Image, QUESTIONS],
+  [entities.Material, QUESTIONS],
+  [entities.Calibration, QUESTIONS],
+  [entities.TrainedModel, QUESTIONS],
+  [entities.Job, QUESTIONS],
+  [entities.Section, QUESTIONS],
+  [entities.Student, { permission: "STUDENTS_READ", student: "it.id" }],
+  [entities.StudentAlias, OF_STUDENT],
+  [entities.StudentAbility, OF_STUDENT],
+  [entities.Attempt, OF_STUDENT],
+  [entities.Response, OF_ATTEMPT],
+  [entities.Mark, OF_ATTEMPT],
+  [entities.GradeSuggestion, OF_ATTEMPT],
+]);
+
+/**
+ * The one place where reading is scoped: the rows, under the alias `it`, that this caller may see. Narrow them with
+ * `andWhere` (`where` would drop the scope) and fetch them raw.
+ */
+export function scoped<Row extends ObjectLiteral>(ctx: Context, entity: new () => Row): Rows<Row> {
+  const rule = READ_RULES.get(entity);
+  if (!rule) throw new Error(`No rule says who may read ${entity.name}.`);
+  const { caller } = ctx;
+  requirePermission(caller, rule.permission);
+
+  const rows = ctx.db.manager.createQueryBuilder(entity, "it").select("it.*");
+  if (caller.courseIds) {
+    rows.andWhere(`it."${rule.course ?? "courseId"}" = ANY(:callerCourses)`, { callerCourses: caller.courseIds });
+  }
+  if (rule.student && caller.member?.sectionIds) {
+    rows.andWhere(
+      `${rule.student} IN (SELECT "studentId" FROM section_student WHERE "sectionId" = ANY(:callerSections))`,
+      {
+        callerSections: caller.member.sectionIds,
+      },
+    );
+  }
+  return rows;
+}
+
+export function sourceOf<Row extends ObjectLiteral>(entity: new () => Row): Source<Row> {
+  return (ctx) => scoped(ctx, entity);
+}
+
+export function inCourse<Row extends ObjectLiteral>(rows: Rows<Row>, courseId: number): Rows<Row> {
+  return rows.andWhere(`it."courseId" = :courseId`, { courseId });
+}
+
+/** A row in another course reads as one that does not exist. */
+export async function requireRow<Row extends ObjectLiteral>(rows: Rows<Row>, id: number, field = "id"): Promise<Row> {
+  const row = await rows.andWhere("it.id = :id", { id }).getRawOne<Row>();
+  if (!row) throw notFound(rows.expressionMap.mainAlias!.metadata.name, field);
+  return row;
+}
+
+/** The rows with these ids, in that order; each must exist. */
+export async function requireRows<Row extends { id: number }>(
+  rows: Rows<Row>,
+  ids: number[],
+  field: string,
+): Promise<Row[]> {
+  const found = await rows.andWhere("it.id = ANY(:ids)", { ids }).getRawMany<Row>();
+  const byId = new Map(found.map((row) => [row.id, row]));
+  if (ids.some((id) => !byId.has(id))) throw notFound(rows.expressionMap.mainAlias!.metadata.name, field);
+  return ids.map((id) => byId.get(id)!);
+}
+
+export function notFound(kind: string, field: string): UserError {
+  return new UserError("NOT_FOUND", `No ${kind.replace(/\B[A-Z]/g, " $&").toLowerCase()} has that id.`, field);
+}
