@@ -1,0 +1,122 @@
+import {
+  Args,
+  Ctx,
+  Field,
+  FieldResolver,
+  Float,
+  GraphQLISODateTime,
+  Int,
+  ObjectType,
+  Resolver,
+  Root,
+} from "type-graphql";
+import type { TextPrediction } from "../domain/analysis.js";
+import { type Difficulty, type DifficultyBasis, interval } from "../domain/difficulty.js";
+import type { Question, QuestionEstimate } from "../entities/index.js";
+import type { Context } from "../services/context.js";
+import { currentEstimates, estimates } from "../services/estimates.js";
+import { QuestionType } from "./question.js";
+import { type Connection, connection, connectionType, PageArgs } from "./support/connection.js";
+import { describeEnum, doc, optional } from "./support/describe.js";
+import { one } from "./support/loaders.js";
+
+const DifficultyBasisEnum = describeEnum<DifficultyBasis>("DifficultyBasis", "What an estimate mainly rests on.", {
+  MEASURED: "Students' marked responses.",
+  PREDICTED: "The question's text, or responses to an earlier wording.",
+  STATED: "An error rate or level that its file stated.",
+  UNINFORMED: "Nothing about this question. It is the spread of questions in general, so the interval is wide.",
+});
+
+@ObjectType("Difficulty", doc("How hard a question is."))
+export class DifficultyType {
+  @Field(() => Float, doc("The Rasch difficulty in logits. Higher is harder."))
+  logit!: number;
+
+  @Field(() => Float, doc("The lower end of the 95% interval, in logits."))
+  low!: number;
+
+  @Field(() => Float, doc("The upper end of the 95% interval, in logits."))
+  high!: number;
+
+  @Field(() => Float, doc("The share of the marks, from 0 to 1, that this course's students are expected to lose."))
+  errorRate!: number;
+
+  @Field(() => Int, doc("From 1 (very easy) to 5 (very hard), cut from the error rate at the course's `levelCuts`."))
+  level!: number;
+
+  @Field(() => DifficultyBasisEnum, doc("What it mainly rests on."))
+  basis!: DifficultyBasis;
+
+  @Field(() => String, optional("Logits compare only within one scale. Null while the course has none."))
+  scale!: string | null;
+}
+
+@ObjectType("DifficultyPrediction", doc("What a question's text alone says of its difficulty."))
+export class DifficultyPredictionType {
+  @Field(() => Float, { name: "logit", description: "The predicted difficulty in logits." })
+  mean!: number;
+
+  @Field(() => Float, doc("The lower end of the 95% interval, in logits."))
+  low(@Root() prediction: TextPrediction): number {
+    return interval(prediction).low;
+  }
+
+  @Field(() => Float, doc("The upper end of the 95% interval, in logits."))
+  high(@Root() prediction: TextPrediction): number {
+    return interval(prediction).high;
+  }
+
+  @Field(() => String, doc("The model that made it, with its version."))
+  model!: string;
+}
+
+@ObjectType("Estimate", doc("A difficulty with the evidence behind it."))
+export class EstimateType {
+  @Field(() => DifficultyType, doc("The estimate."))
+  difficulty!: Difficulty;
+
+  @Field(() => DifficultyPredictionType, optional("From the text alone; null until the course has trained a model."))
+  prediction!: TextPrediction | null;
+}
+
+@ObjectType("QuestionEstimate", doc("A question's estimate at one time."))
+export class QuestionEstimateType extends EstimateType {
+  @Field(() => GraphQLISODateTime, doc("When it was made."))
+  createdAt!: Date;
+}
+const QuestionEstimateConnection = connectionType("QuestionEstimate", () => QuestionEstimateType);
+
+export function currentEstimate(ctx: Context, question: Pick<Question, "id">): Promise<QuestionEstimate | null> {
+  return one(ctx, currentEstimates, question.id, "questionId");
+}
+
+@Resolver(() => QuestionType)
+export class DifficultyResolver {
+  @FieldResolver(
+    () => DifficultyType,
+    optional("How hard it is. Null only between its import and the calibration that follows."),
+  )
+  async difficulty(@Root() question: Question, @Ctx() ctx: Context): Promise<Difficulty | null> {
+    return (await currentEstimate(ctx, question))?.difficulty ?? null;
+  }
+
+  @FieldResolver(
+    () => DifficultyPredictionType,
+    optional("What its text alone says, from a model that never saw its responses."),
+  )
+  async prediction(@Root() question: Question, @Ctx() ctx: Context): Promise<TextPrediction | null> {
+    return (await currentEstimate(ctx, question))?.prediction ?? null;
+  }
+
+  @FieldResolver(() => QuestionEstimateConnection, doc("How its estimate has moved, newest first."))
+  estimates(
+    @Root() question: Question,
+    @Ctx() ctx: Context,
+    @Args(() => PageArgs) args: PageArgs,
+  ): Connection<QuestionEstimate> {
+    return connection(ctx, "Question.estimates", question.id, args, () => ({
+      rows: estimates(ctx).andWhere(`it."questionId" = parent.id`),
+      descending: true,
+    }));
+  }
+}

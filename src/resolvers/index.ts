@@ -1,0 +1,15 @@
+export { QuizAttemptResolver, StudentAttemptResolver } from "./attempt.js";
+export { AbilityResolver, QuestionStatisticsResolver } from "./calibration-statistics.js";
+export { CalibrationResolver } from "./calibration.js";
+export { CourseResolver } from "./course.js";
+export { DifficultyResolver } from "./difficulty.js";
+export { InferenceResolver } from "./inference.js";
+export { JobResolver } from "./job.js";
+export { NodeResolver } from "./node.js";
+export { PredictionResolver } from "./prediction.js";
+export { QuestionResolver } from "./question.js";
+export { QuizResolver } from "./quiz.js";
+export { AttemptResponseResolver, ResponseResolver } from "./response.js";
+export { StudentResolver } from "./student.js";
+export { TokenResolver } from "./token.js";
+export { ViewerResolver } from "./viewer.js";

@@ -1,0 +1,72 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { UserError } from "../domain/errors.js";
+import { type InferenceSettings, inferenceSettings } from "../ml/runtime/settings.js";
+
+export interface Config {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  /** The public address, with no slash at its end; null where it is the address that the server listens on. */
+  url: string | null;
+  dataDir: string;
+  databaseUrl: string | null;
+  secret: string | null;
+  logLevel: string;
+  inference: InferenceSettings;
+}
+
+export type Environment = Record<string, string | undefined>;
+
+const PORT = "a port number, such as 4000";
+const environmentSchema = z.object({
+  HOST: z.string().default("127.0.0.1"),
+  PORT: z.coerce.number(PORT).int(PORT).min(0, PORT).max(65_535, PORT).default(4000),
+  ITEMWISE_URL: z
+    .url({ protocol: /^https?$/, error: "the public address, such as https://itemwise.example.edu" })
+    .regex(/^[^?#@]*$/, "an address with no query, fragment or password")
+    .optional(),
+  ITEMWISE_DATA_DIR: z.string().default(join(homedir(), ".itemwise")),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "an address that starts with postgres://")
+    .optional(),
+  ITEMWISE_SECRET: z.string().min(32, "at least 32 random characters, as from `openssl rand -hex 32`").optional(),
+  ITEMWISE_LOG_LEVEL: z
+    .enum(["debug", "info", "warn", "error", "silent"], "debug, info, warn, error or silent")
+    .default("info"),
+});
+
+export function readConfig(environment: Environment): Config {
+  const result = environmentSchema.safeParse(
+    Object.fromEntries(Object.entries(environment).filter(([, value]) => value)),
+  );
+  if (!result.success) {
+    const [{ path, message }] = result.error.issues;
+    throw new UserError("INVALID_SETTING", `Set ${path.join()} to ${message}.`);
+  }
+  const { HOST, PORT, ITEMWISE_URL, ITEMWISE_DATA_DIR, DATABASE_URL, ITEMWISE_SECRET, ITEMWISE_LOG_LEVEL } =
+    result.data;
+  return {
+    host: HOST,
+    port: PORT,
+    url: ITEMWISE_URL ? new URL(ITEMWISE_URL).href.replace(/\/+$/, "") : null,
+    dataDir: resolve(ITEMWISE_DATA_DIR),
+    databaseUrl: DATABASE_URL ?? null,
+    secret: ITEMWISE_SECRET ?? null,
+    logLevel: ITEMWISE_LOG_LEVEL,
+    inference: inferenceSettings(environment),
+  };
+}
+
+/** The demo never touches a real installation: it has a folder and a secret of its own, and no database server. */
+export function demoConfig(config: Config): Config {
+  return { ...config, dataDir: join(config.dataDir, "demo"), databaseUrl: null, secret: null };
+}
+
+/** Where this machine reaches a server that listens on `host`. */
+export function localUrl(host: string, port: number): string {
+  const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+}

@@ -1,0 +1,41 @@
+import { promisify } from "node:util";
+import express, { type Router } from "express";
+import { FileError, UserError } from "../domain/errors.js";
+import { checkLimit, LIMITS } from "../formats/limits.js";
+import { globalId, localId } from "../resolvers/support/ids.js";
+import { requireSignedIn } from "../services/access.js";
+import { contextOf } from "../services/authentication.js";
+import type { App } from "../services/context.js";
+import { requireCourse } from "../services/courses.js";
+import { linkedImage, storeUpload } from "../services/files.js";
+
+const readBody = promisify(express.raw({ type: () => true, limit: LIMITS.fileBytes }));
+
+export function filesRoute(app: App): Router {
+  const router = express.Router();
+
+  router.post("/", async (request, response) => {
+    const ctx = await contextOf(app, request.headers.authorization);
+    requireSignedIn(ctx.caller);
+    const { courseId, name } = request.query;
+    if (typeof courseId !== "string" || typeof name !== "string" || name === "" || name.length > 300) {
+      throw new UserError("BAD_USER_INPUT", "Send the file as the body of POST /files?courseId=<id>&name=<file name>.");
+    }
+    // Checked before the body is read, so that only those who may import can make the server hold a file.
+    const course = await requireCourse(ctx, localId("Course", courseId, "courseId"), "QUESTIONS_IMPORT");
+    checkLimit(name, "fileBytes", Number(request.headers["content-length"] ?? 0));
+    await readBody(request, response);
+    const bytes = request.body as Buffer | undefined;
+    if (!bytes?.length) throw new FileError(name, null, "the file is empty.");
+    response.status(201).json({ id: globalId("Upload", await storeUpload(ctx, course.id, name, bytes)) });
+  });
+
+  router.get("/images/:link", async (request, response) => {
+    const image = await linkedImage(app, request.params.link);
+    if (!image) throw new UserError("NOT_FOUND", "This link has expired. Load the page again.");
+    // An SVG opened by itself is a page, and must run no script as ours.
+    response.set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'");
+    response.set("Cache-Control", "private, max-age=3600").type(image.mediaType).send(image.bytes);
+  });
+  return router;
+}

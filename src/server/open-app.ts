@@ -1,0 +1,58 @@
+import { destination, pino } from "pino";
+import { Database } from "../db/database.js";
+import { JobQueue } from "../db/job-queue.js";
+import { UserError } from "../domain/errors.js";
+import { Installation } from "../entities/index.js";
+import { JOBS } from "../jobs/index.js";
+import { Inference } from "../ml/runtime/inference.js";
+import { Compute } from "../services/compute.js";
+import type { App } from "../services/context.js";
+import { Keys } from "../services/keys.js";
+import { createModelCache } from "../services/predictions.js";
+import type { Config } from "./config.js";
+import { generateSecret, readSecret, secretFile } from "./secret.js";
+import type { Shutdown } from "./shutdown.js";
+
+/** Opens what the API and the jobs share. */
+export async function openApp(config: Config, url: string, shutdown: Shutdown): Promise<App> {
+  const log = pino({ level: config.logLevel, serializers: { err: loggable } }, destination({ dest: 2, sync: true }));
+  const secret = readSecret(config);
+
+  const db = await Database.open(config);
+  shutdown.add(() => db.close());
+  await db.migrate();
+  const keys = await checkedKeys(db, config, secret);
+
+  const inference = new Inference({
+    ...config.inference,
+    onProgress: (message, fraction) => log[fraction === null ? "info" : "debug"](message),
+  });
+  shutdown.add(() => inference.close());
+  const loading = inference.ready();
+  // Only a device that was asked for can fail, and then it must stop the start.
+  if (config.inference.device !== "auto" && config.inference.device !== "cpu") await loading;
+
+  const compute = new Compute();
+  shutdown.add(() => compute.close());
+  const queue = await JobQueue.start(db, JOBS, (err) => log.error({ err }, "The job queue reported a fault"));
+  shutdown.add(() => queue.stop());
+  return { url, db, queue, keys, inference, compute, models: createModelCache(), log };
+}
+
+async function checkedKeys(db: Database, config: Config, secret: string | null): Promise<Keys> {
+  const isNew = !(await db.manager.exists(Installation));
+  const keys = new Keys(secret ?? (isNew ? generateSecret(config) : ""));
+  const secretCheck = keys.hash("secret check", "");
+  await db.query(`INSERT INTO installation (id, "secretCheck") VALUES (1, $1) ON CONFLICT DO NOTHING`, [secretCheck]);
+  if (await db.manager.existsBy(Installation, { secretCheck })) return keys;
+  throw new UserError(
+    "WRONG_SECRET",
+    "This database was made with another secret, without which its tokens and students cannot be recognised. " +
+      `Set ITEMWISE_SECRET to that secret${config.databaseUrl ? "" : `, or put it back in ${secretFile(config)}`}.`,
+  );
+}
+
+/** A failed query carries its parameters, which can be students' names and answers. */
+function loggable(error: unknown): object {
+  return error instanceof Error ? { type: error.name, message: error.message, stack: error.stack } : { error };
+}

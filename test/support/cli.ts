@@ -1,0 +1,42 @@
+import { execFile, spawn } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+const ARGUMENTS = [
+  "--import",
+  new URL("typescript.mjs", import.meta.url).href,
+  fileURLToPath(new URL("../../src/cli/main.ts", import.meta.url)),
+];
+
+function environment(env: Record<string, string>) {
+  return { ...process.env, DATABASE_URL: "", ITEMWISE_SECRET: "", ITEMWISE_URL: "", ITEMWISE_ENCODER: "none", ...env };
+}
+
+/** Runs the real command to its end, with no encoder unless `env` names one. */
+export function itemwise(args: string[], env: Record<string, string> = {}) {
+  return new Promise<{ status: number; stdout: string; stderr: string }>((resolve) => {
+    const options = { env: environment(env), maxBuffer: 1 << 28 };
+    execFile(process.execPath, [...ARGUMENTS, ...args], options, (error, stdout, stderr) =>
+      resolve({ status: error ? Number(error.code ?? 1) : 0, stdout, stderr }),
+    );
+  });
+}
+
+/** Starts a command that keeps running, and resolves once its output matches `ready`. */
+export function startItemwise(args: string[], env: Record<string, string>, ready: RegExp) {
+  const child = spawn(process.execPath, [...ARGUMENTS, ...args], { env: environment(env) });
+  const exited = new Promise<number | null>((resolve) => child.on("exit", resolve));
+  const output = { stdout: "", stderr: "" };
+  const stop = (signal: NodeJS.Signals = "SIGTERM") => (child.kill(signal), exited);
+  return new Promise<{ output: typeof output; stop: typeof stop }>((resolve, reject) => {
+    child.stderr.on("data", (chunk) => (output.stderr += chunk));
+    child.stdout.on("data", (chunk) => {
+      output.stdout += chunk;
+      if (ready.test(output.stdout)) resolve({ output, stop });
+    });
+    void exited.then(() => reject(new Error(output.stderr)));
+  });
+}
+
+export function moodleFixture(name: string) {
+  return fileURLToPath(new URL(`../fixtures/moodle/${name}`, import.meta.url));
+}
