@@ -1,0 +1,75 @@
+import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
+import type { DifficultyBasis } from "../domain/difficulty.js";
+import { formatTable, printable } from "./support/terminal.js";
+
+const LEVELS = ["very easy", "easy", "medium", "hard", "very hard"];
+const BASES: Record<Exclude<DifficultyBasis, "MEASURED">, string> = {
+  PREDICTED: "predicted",
+  STATED: "as stated",
+  UNINFORMED: "nothing yet",
+};
+
+export function analysisJson({ questions, studentCount, warnings, method, attemptRule, scales }: Analysis): object {
+  return {
+    students: studentCount,
+    method,
+    attemptRule,
+    scales,
+    warnings: warnings.map(({ message }) => message),
+    questions: current(questions).map(({ id, content: { name, text, type }, statistics, difficulty, prediction }) => {
+      const { responses, flags, notes } = statistics;
+      return { id, name, text, type, responses, difficulty, prediction, flags, notes };
+    }),
+  };
+}
+
+export function analysisText(analysis: Analysis): string {
+  const questions = current(analysis.questions);
+  const table = formatTable(questions, [
+    { title: "Question", cell: title, maxWidth: 36 },
+    {
+      title: "Difficulty",
+      cell: ({ difficulty: { level, basis } }) => (basis === "UNINFORMED" ? "unknown" : LEVELS[level - 1]),
+    },
+    { title: "Marks lost", cell: ({ difficulty }) => `${Math.round(100 * difficulty.errorRate)}%`, align: "right" },
+    { title: "Logit", cell: ({ difficulty }) => signed(difficulty.logit), align: "right" },
+    { title: "95% interval", cell: ({ difficulty: { low, high } }) => `${signed(low)} to ${signed(high)}` },
+    {
+      title: "From",
+      cell: ({ difficulty: { basis }, statistics }) =>
+        basis === "MEASURED" ? count(statistics.responses, "response") : BASES[basis],
+    },
+  ]);
+  const flags = questions.flatMap((question) =>
+    question.statistics.flags.map(({ message }) => `${title(question)}: ${message}`),
+  );
+  const list = (heading: string, lines: string[]): string[] =>
+    lines.length === 0 ? [] : [[heading, ...lines.map((line) => `- ${printable(line)}`)].join("\n")];
+  return [
+    `${count(questions.length, "question")}, ${count(analysis.studentCount, "student")}`,
+    table,
+    ...list("Needs attention", flags),
+    ...list(
+      "Keep in mind",
+      analysis.warnings.map(({ message }) => message),
+    ),
+  ].join("\n\n");
+}
+
+function current(questions: AnalyzedQuestion[]): AnalyzedQuestion[] {
+  return questions.filter(({ superseded }) => !superseded);
+}
+
+function title({ id, content }: AnalyzedQuestion): string {
+  return content.name || content.text || id;
+}
+
+function signed(logit: number): string {
+  return logit
+    .toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" })
+    .padStart(5);
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}

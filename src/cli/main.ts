@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { UserError } from "../domain/errors.js";
+import { analyzeCommand } from "./analyze.js";
+import { backupCommand, restoreCommand } from "./backup.js";
+import { loginCommand } from "./login.js";
+import { serveCommand } from "./serve.js";
+import { printable } from "./support/terminal.js";
+import { tokenCommand } from "./token.js";
+import { workerCommand } from "./worker.js";
+
+// Each command imports what it needs only when it runs, so that the file commands start quickly.
+const commands = [
+  analyzeCommand,
+  serveCommand,
+  workerCommand,
+  loginCommand,
+  tokenCommand,
+  backupCommand,
+  restoreCommand,
+];
+
+const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<string, string>;
+const program = new Command("itemwise").description(description).version(version);
+for (const command of commands) program.addCommand(command);
+
+// A reader such as `head` may stop reading before the end.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // The system's own errors, such as a folder that cannot be written, already name the path and the cause.
+  if (!(error instanceof UserError || (error instanceof Error && "syscall" in error))) throw error;
+  console.error(printable(error.message));
+  process.exitCode = 1;
+}
