@@ -177,12 +177,12 @@ export function identifyAnywhere({ pool, options }: JoinContext, views: QuizView
     const { loose, stem } = pool.keysOf(question);
     const alike = known === Known.ID_ONLY ? [] : ((source === "CANVAS" ? byStem.get(stem) : byLoose.get(loose)) ?? []);
     const named = (namesIt && source !== "CANVAS" && byName.get(fold(content.name))) || [];
-    const [byWords, byItsName] = [alike, named].map((candidates) =>
+    const opposite = alike.filter((other) => other < pool.baseCount !== question < pool.baseCount);
+    const [byWords, byItsName] = [opposite, named].map((candidates) =>
       candidates.filter((other) => {
-        const apart = other < pool.baseCount !== question < pool.baseCount && pool.current(other) === other;
         const together = viewsOf(other).some((view) => viewsOf(question).includes(view));
         return (
-          apart &&
+          pool.current(other) === other &&
           !together &&
           pool.known(other) >= known &&
           !haveOtherIds(pool.questions[other], pool.questions[question])

@@ -46,15 +46,16 @@ export function joinKnownQuestions(context: JoinContext): void {
     (index) => pool.keysOf(index).wording,
     (a, b) => contentOf(a).options.length > 2 || nameOf(a) === nameOf(b) || !keysDiffer(pool, a, b),
   );
-  // One format drops the images that another keeps.
+  // One format drops the images that another keeps, or writes bold as capitals.
   const hasImages = (index: number): boolean => imageHashes(contentOf(index)).length > 0;
   const alike = new Set(pairs.keys());
   pairBy(
     (index) => pool.keysOf(index).loose,
-    (a, b) =>
-      hasImages(a) !== hasImages(b)
-        ? !keysDiffer(pool, a, b)
-        : nameOf(a) === nameOf(b) && !isPositional(nameOf(a)) && !hasImages(a),
+    (a, b) => {
+      if (keysDiffer(pool, a, b) || (hasImages(a) && hasImages(b))) return false;
+      const named = nameOf(a) === nameOf(b) && !isPositional(nameOf(a));
+      return named || hasImages(a) || hasImages(b) || pool.keysOf(a).summary === pool.keysOf(b).summary;
+    },
   );
   const lossy = new Set([...pairs.keys()].filter((question) => !alike.has(question)));
   // Moodle XML and GIFT carry no lasting id. In a file that is mostly known, a known name with new words is an edit.
@@ -69,9 +70,11 @@ export function joinKnownQuestions(context: JoinContext): void {
   const wordings = wordingsByQuestion(pool);
   const kept: string[] = [];
   for (const [question, same] of pairs) {
-    const poorer = lossy.has(question) && !hasImages(question);
-    if (poorer || (lossy.has(question) && pool.questions[same].editedHere)) pool.absorb(same, question);
-    else if (lossy.has(question)) replace(pool, same, question);
+    const richer =
+      hasImages(question) ||
+      (!hasImages(same) && pool.questions[question].aliases.length > pool.questions[same].aliases.length);
+    if (lossy.has(question) && richer && !pool.questions[same].editedHere) replace(pool, same, question);
+    else if (lossy.has(question)) pool.absorb(same, question);
     else if (joinVersions(context, same, question, byId.has(question), wordings)) kept.push(nameOf(same));
   }
   if (kept.length > 0) warnOfKept(context, kept);

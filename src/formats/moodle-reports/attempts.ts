@@ -29,8 +29,10 @@ export function readAttempts(
       throw new FileError(table.name, place(row, started), `${quoted(cellAt(row, started))} is not a date and time.`);
     }
     const completed = looksLikeTime(cellAt(row, started + 1));
-    if (widthOf(row) > width) {
-      throw new FileError(table.name, `row ${row.number}`, "it has more cells than the header. Download it again.");
+    // A spreadsheet drops an empty last cell.
+    if (widthOf(row) > width || row.cells.length < width - 1) {
+      const cause = `it has ${row.cells.length} cells where the header has ${width}. Download the report again.`;
+      throw new FileError(table.name, `row ${row.number}`, cause);
     }
     const attempt = rows.push({ number: row.number, cells: row.cells.slice(0, started + 2) }) - 1;
     const finished = completed && (rules.isFinished?.(row) ?? true);

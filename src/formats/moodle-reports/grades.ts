@@ -69,9 +69,6 @@ function readGrades(table: Table, layout: GradesLayout): Dataset {
     // Since Moodle 5 an attempt can be submitted and not yet graded at all.
     isFinished: (row) => !hasGrade || !isDash(cellAt(row, layout.rest)),
     readRow(row, attempt) {
-      if (row.cells.length <= marks.at(-1)!.column) {
-        throw new FileError(table.name, `row ${row.number}`, "it is cut short. Download the report again.");
-      }
       marks.forEach((mark, question) => {
         const cell = cellAt(row, mark.column);
         if (mark.maxScore === 0 || isMissing(cell)) return;

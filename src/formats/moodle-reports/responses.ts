@@ -1,6 +1,7 @@
 import { cached, groupBy } from "../../domain/collections.js";
 import { DatasetBuilder } from "../../domain/dataset-builder.js";
 import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
+import { counted } from "../../domain/phrases.js";
 import { tableReader } from "../reader.js";
 import { cellAt, type Row, type Table } from "../table/table.js";
 import { summaryKey } from "../wording.js";
@@ -68,6 +69,13 @@ function readResponses(table: Table, layout: ResponsesLayout): Dataset {
       const status = text === "-" || text === "" ? ResponseStatus.BLANK : ResponseStatus.AWAITING_MARK;
       builder.responses.add(attempt, variants[index].question, status, 0, { text: text || null });
     });
+  }
+  if (table.lostCells) {
+    const answers = counted(table.lostCells, "answer");
+    builder.warn(
+      "LOST_ANSWERS",
+      `${table.name} lacks the text of ${answers} starting with "=", which Moodle cannot write to ods. Download it as CSV to get them.`,
+    );
   }
   for (const attempt of builder.attempts) attempt.answersOnly = true;
   return builder.build();

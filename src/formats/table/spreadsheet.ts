@@ -7,8 +7,17 @@ import { HEAD_ROWS, isEmpty, type Row, type Table } from "./table.js";
 
 /** The sheets of an xlsx or ods file that hold anything. None for another file. */
 export async function spreadsheetTables(file: InputFile): Promise<Table[]> {
-  const book = await openWorkbook(file);
-  if (book === null) return [];
+  const archive = await openArchive(file);
+  if (archive === null) return [];
+  const ods = Buffer.from(archive.read("mimetype") ?? []).includes("opendocument.spreadsheet");
+  if (!ods && !archive.paths.includes("xl/workbook.xml")) return [];
+  // The spreadsheet library would unpack a part of any size. The archive refuses one that is larger than it claims.
+  let unpacked = 0;
+  for (const path of archive.paths) checkLimit(file.name, "sheetBytes", (unpacked += archive.read(path)!.length));
+  const { bytes, lostCells } = ods
+    ? (await import("./ods.js")).mendedOds(file.name, archive)
+    : { ...file, lostCells: 0 };
+  const book = await openWorkbook(file.name, bytes, ods);
   const sheets = book.SheetNames.map((sheet) => ({ sheet, rows: rowsOf(file.name, book, sheet) }));
   return sheets
     .filter(({ rows }) => rows.length > 0)
@@ -16,31 +25,26 @@ export async function spreadsheetTables(file: InputFile): Promise<Table[]> {
       name: filled.length > 1 ? `${file.name} (sheet ${sheet})` : file.name,
       head: rows.slice(0, HEAD_ROWS),
       rowBound: rows.length,
+      lostCells,
       forEachRow: (header, visit) => rows.filter((row) => row.number > (header?.number ?? 0)).forEach(visit),
     }));
 }
 
-async function openWorkbook(file: InputFile): Promise<WorkBook | null> {
-  const archive = await openArchive(file);
-  if (archive === null) return null;
-  const mediaType = Buffer.from(archive.read("mimetype") ?? []).toString();
-  if (!archive.paths.includes("xl/workbook.xml") && !mediaType.includes("opendocument.spreadsheet")) return null;
-  // The spreadsheet library would unpack a part of any size. The archive refuses one that is larger than it claims.
-  const unpacked = archive.paths.reduce((sum, path) => sum + archive.read(path)!.length, 0);
-  checkLimit(file.name, "sheetBytes", unpacked);
+async function openWorkbook(file: string, bytes: Uint8Array, ods: boolean): Promise<WorkBook> {
   const { read } = await import("@e965/xlsx");
   try {
-    return read(file.bytes, {
+    return read(bytes, {
       dense: true,
       cellDates: true,
       cellHTML: false,
       cellText: false,
       cellNF: true,
-      sheetStubs: true,
+      // A formula with no value is a stub, but in ods so is every empty cell up to the sheet's edge.
+      sheetStubs: !ods,
       sheetRows: LIMITS.rows + 1,
     });
   } catch {
-    throw new FileError(file.name, null, "the spreadsheet is damaged or has a password. Save it again, or as CSV.");
+    throw new FileError(file, null, "the spreadsheet is damaged or has a password. Save it again, or as CSV.");
   }
 }
 

@@ -13,6 +13,8 @@ export interface Table {
   head: Row[];
   /** No fewer than there are rows. */
   rowBound: number;
+  /** Cells whose text the program that wrote the file failed to write. They read as empty. */
+  lostCells?: number;
   /** Visits the rows below `header` (every row for null) without holding them all in memory. */
   forEachRow(header: Row | null, visit: (row: Row) => void): void;
 }
