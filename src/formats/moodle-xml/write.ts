@@ -22,6 +22,7 @@ import { writeXml } from "../xml/write.js";
 const CHANGES = {
   AS_ESSAY: "Questions without a key that Moodle can mark by were written as essays",
   CREDIT_ROUNDED: "Moodle allows only certain shares of a mark, so some were rounded to the nearest",
+  TAGS_CHANGED: 'A Moodle tag cannot be "0" or hold <, > or `, so some keywords were changed or left out',
   MARKS_CHANGED: "In Moodle a cloze question is worth whole marks for each gap. Set its marks in the quiz",
 };
 
@@ -93,7 +94,10 @@ class QuestionWriter {
   write(): Element {
     const { content, question } = this;
     const { type, stem = content.html, parts } = this.body();
-    const tags = [...content.keywords, ...difficultyTags(question.difficulty)];
+    // A tag that PHP takes for false aborts Moodle's whole import.
+    const keywords = content.keywords.map((word) => word.replace(/[<>`]/g, "").trim()).filter((word) => word !== "" && word !== "0");
+    if (keywords.join() !== content.keywords.join()) this.changes.add("TAGS_CHANGED", this.name);
+    const tags = [...keywords, ...difficultyTags(question.difficulty)];
     return element(
       "question",
       { type },

@@ -103,3 +103,9 @@ it("never turns a partly right option into Canvas's key", async () => {
   expect(codes(written)).toEqual(["KEY_SIMPLIFIED"]);
   expect((await contents(written.bytes))[0].options.map((option) => option.credit)).toEqual([0, 1]);
 });
+
+it("leaves out the tags that would abort Moodle's import", async () => {
+  const written = writeMoodleXml(bankOf([{ type: "ESSAY", text: "Why?", keywords: ["0", "<>", "n>30"] }]));
+  expect(codes(written)).toEqual(["TAGS_CHANGED"]);
+  expect((await contents(written.bytes))[0].keywords).toEqual(["n30"]);
+});
