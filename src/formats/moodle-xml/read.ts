@@ -63,7 +63,8 @@ function questionOf(source: Element, type: string, category: string[]): MoodleQu
       prompt: textIn(match, stem.format),
       match: value(match, "answer/text"),
     })),
-    tags: all(source, "tags/tag").map((tag) => textOf(tag).trim()),
+    // Moodle escapes tags for HTML before it exports them.
+    tags: all(source, "tags/tag").map((tag) => textOf(tag).trim().replaceAll("&quot;", '"').replaceAll("&amp;", "&")),
     category,
   };
 }

@@ -59,7 +59,7 @@ export function writeMoodleXml({ name, kind, questions, images }: QuestionExport
     ...(chapter === null ? [] : [category(chapter)]),
     ...members.map((question) => new QuestionWriter(question, imagesByHash, changes).write()),
   ]);
-  return { bytes: writeXml({ name: "quiz", attributes: {}, children }), warnings: changes.notices() };
+  return { bytes: writeXml({ name: "quiz", attributes: {}, children }, { cdata: true }), warnings: changes.notices() };
 }
 
 function leaf(name: string, text: string | number | boolean): Element {
@@ -95,7 +95,9 @@ class QuestionWriter {
     const { content, question } = this;
     const { type, stem = content.html, parts } = this.body();
     // A tag that PHP takes for false aborts Moodle's whole import.
-    const keywords = content.keywords.map((word) => word.replace(/[<>`]/g, "").trim()).filter((word) => word !== "" && word !== "0");
+    const keywords = content.keywords
+      .map((word) => word.replace(/[<>`]/g, "").trim())
+      .filter((word) => word !== "" && word !== "0");
     if (keywords.join() !== content.keywords.join()) this.changes.add("TAGS_CHANGED", this.name);
     const tags = [...keywords, ...difficultyTags(question.difficulty)];
     return element(

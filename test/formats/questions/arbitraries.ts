@@ -125,7 +125,10 @@ export function questions(moodle: boolean): fc.Arbitrary<ExportedQuestion[]> {
     stem: rich,
     key: keys(moodle),
     explanation: fc.option(rich),
-    keywords: fc.uniqueArray(line.filter((word) => !moodle || !/[<>]|^0$/.test(word)), { maxLength: 2 }),
+    keywords: fc.uniqueArray(
+      line.filter((word) => !moodle || !/[<>]|&amp;|^0$/.test(word)),
+      { maxLength: 2 },
+    ),
     chapter: fc.constantFrom(null, "Unit 1", "Unit 1 / I/O & <files>", "统计"),
     maxScore: fc.constantFrom(1, 0.5, 12),
     difficulty: fc.option(
