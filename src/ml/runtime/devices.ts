@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
@@ -22,8 +22,12 @@ export interface Plan {
   padded: boolean;
 }
 
-/** What `probe.ts` prints: how long a small model took on the device and on the CPU, or why it did not run. */
+/** What `probe.ts` prints: how long a small model took on the device and on one core, or why it did not run. */
 export type ProbeResult = { deviceMs: number; cpuMs: number } | { failure: string };
+
+function cpuRunners(): number {
+  return Math.min(availableParallelism(), 8);
+}
 
 export function planFor(
   device: Device,
@@ -31,7 +35,7 @@ export function planFor(
   { threads, batchTokens }: Pick<InferenceSettings, "threads" | "batchTokens">,
 ): Plan {
   const defaults = {
-    cpu: { runners: Math.min(availableParallelism(), 8), batchTokens: 128 },
+    cpu: { runners: cpuRunners(), batchTokens: 128 },
     cuda: { runners: 2, batchTokens: 8192 },
     webgpu: { runners: 1, batchTokens: 512 },
   }[device];
@@ -55,7 +59,7 @@ export async function usableDevices(setting: DeviceSetting): Promise<Device[]> {
   }
   for (const device of ["cuda", "webgpu"] as const) {
     const result = await probe(device);
-    if ("deviceMs" in result && result.deviceMs < result.cpuMs) return [device, "cpu"];
+    if ("deviceMs" in result && result.deviceMs < result.cpuMs / cpuRunners()) return [device, "cpu"];
   }
   return ["cpu"];
 }
@@ -73,12 +77,18 @@ export function runtimeFolder(): string {
   return dirname(createRequire(import.meta.url).resolve("onnxruntime-node/package.json"));
 }
 
+/** An empty file is the stand-in that our install script leaves. */
+export function hasCudaProvider(): boolean {
+  const provider = join(runtimeFolder(), "bin/napi-v6/linux/x64/libonnxruntime_providers_cuda.so");
+  return Boolean(statSync(provider, { throwIfNoEntry: false })?.size);
+}
+
 /** In a process of its own, since a broken driver can crash or hang whatever loads it. */
 async function probe(device: "cuda" | "webgpu"): Promise<ProbeResult> {
-  const provider = join(runtimeFolder(), "bin/napi-v6/linux/x64/libonnxruntime_providers_cuda.so");
-  if (device === "cuda" && !existsSync(provider)) return { failure: "the CUDA provider is not installed" };
+  if (device === "cuda" && !hasCudaProvider()) return { failure: "the CUDA provider is not installed" };
   const script = fileURLToPath(new URL("./probe.js", import.meta.url));
-  const flags = process.execArgv.filter((flag) => !flag.startsWith("--inspect"));
+  // Only module loaders are passed on: a flag such as --eval or --watch would change what the child runs.
+  const flags = process.execArgv.filter((flag, at, all) => flag.startsWith("--import") || all[at - 1] === "--import");
   try {
     const { stdout } = await promisify(execFile)(process.execPath, [...flags, script, device], { timeout: 60_000 });
     return JSON.parse(stdout.trim().split("\n").at(-1)!) as ProbeResult;

@@ -1,0 +1,110 @@
+import { spawnSync } from "node:child_process";
+import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
+import { openCheckpoint } from "../../src/ml/runtime/checkpoint.js";
+import {
+  DEFAULT_ENCODER,
+  hubSettings,
+  inferenceSettings,
+  type Device,
+  type InferenceSettings,
+} from "../../src/ml/runtime/settings.js";
+import { agreement, timeRuntime, withRuntime } from "./runtime.js";
+
+/** How many texts are compared across devices. */
+const SAMPLE = 2000;
+/** How many are encoded again, each alone. */
+const ALONE = 50;
+
+/** The bare runtime on a GPU, beside this machine's CPU and sentence-transformers. */
+export async function compareOnGpu(
+  device: Device,
+  pool: string[],
+  rounds: number,
+): Promise<Record<string, number | boolean>> {
+  const warmUp = pool.slice(0, pool.length / 10);
+  const texts = pool.slice(warmUp.length);
+  const measure = (settings: Partial<InferenceSettings>, list: string[]): ReturnType<typeof timeRuntime> =>
+    withRuntime(settings, async (inference) => {
+      await inference.embed(settings.device === "cpu" ? warmUp.slice(0, 100) : warmUp, "bulk");
+      return timeRuntime(inference, list);
+    });
+
+  const onCpu = { device: "cpu", threads: availableParallelism() } as const;
+  const exact = await measure({ ...onCpu, precision: "fp32" }, texts.slice(0, SAMPLE));
+  const cpu = await measure(onCpu, texts.slice(0, SAMPLE));
+  let gpu = await measure({ device }, texts);
+  for (let round = 1; round < rounds; round++) {
+    const again = await measure({ device }, texts);
+    if (again.rate > gpu.rate) gpu = again;
+  }
+  const { width } = gpu;
+  const independent = await withRuntime({ device }, async (inference) => {
+    for (const [at, text] of texts.slice(0, ALONE).entries()) {
+      const { values } = (await inference.embed([text], "interactive"))!;
+      if (values.some((value, column) => value !== gpu.values[at * width + column])) return false;
+    }
+    return true;
+  });
+  const peer = await sentenceTransformers(warmUp, texts, rounds);
+
+  const row = (name: string, rate: number, values?: Float32Array): object => {
+    const found = values && agreement(values, exact.values, width);
+    return {
+      name,
+      "texts/s": Math.round(rate),
+      ...(found && { "cosine with CPU fp32": +found.mean.toFixed(6), least: +found.least.toFixed(6) }),
+    };
+  };
+  const peerRates = Object.entries(peer?.rates ?? {});
+  console.log(
+    `${gpu.encoder.name} on ${peer?.gpu ?? device}: ${texts.length} distinct texts (${SAMPLE} on the CPU); best of ${rounds}`,
+  );
+  console.table([
+    row(`Itemwise, ${device}, ${gpu.encoder.precision}`, gpu.rate, gpu.values),
+    ...[cpu, exact].map((each) =>
+      row(`Itemwise, ${onCpu.threads} cores, ${each.encoder.precision}`, each.rate, each.values),
+    ),
+    ...peerRates.map(([name, rate], at) =>
+      row(`sentence-transformers, ${name}`, rate, at === 0 ? Float32Array.from(peer!.sample) : undefined),
+    ),
+  ]);
+  const withInt8 = agreement(gpu.values, cpu.values, width);
+  return {
+    textsPerSecond: gpu.rate,
+    overCpu: gpu.rate / cpu.rate,
+    ...(peer && {
+      overTorchDefault: gpu.rate / peerRates[0][1],
+      overTorchTuned: gpu.rate / Math.max(...peerRates.map(([, rate]) => rate)),
+    }),
+    leastCosineWithFp32: agreement(gpu.values, exact.values, width).least,
+    meanCosineWithInt8: withInt8.mean,
+    leastCosineWithInt8: withInt8.least,
+    independentOfBatch: independent,
+  };
+}
+
+async function sentenceTransformers(
+  warmUp: string[],
+  texts: string[],
+  rounds: number,
+): Promise<{ gpu: string; rates: Record<string, number>; sample: number[] } | null> {
+  const settings = inferenceSettings(process.env);
+  const encoder = settings.encoder ?? DEFAULT_ENCODER;
+  const { folder, maxTokens } = await openCheckpoint(
+    { ...settings, encoder, hub: hubSettings(process.env) },
+    () => undefined,
+  );
+  const { status, stdout, stderr, error } = spawnSync(
+    "python3",
+    [fileURLToPath(new URL("sentence-transformers.py", import.meta.url))],
+    {
+      input: JSON.stringify({ folder, maxTokens, warmUp, texts, rounds, sample: SAMPLE }),
+      encoding: "utf8",
+      maxBuffer: 2 ** 28,
+    },
+  );
+  if (status === 0) return JSON.parse(stdout.trim().split("\n").at(-1)!);
+  console.error(`sentence-transformers was left out: ${stderr?.trim().split("\n").at(-1) || error?.message}`);
+  return null;
+}
