@@ -1,6 +1,9 @@
+import { createRequire } from "node:module";
 import { defineConfig } from "vitest/config";
 
 const shared = {
+  // Vite would pick graphql's ES build, a second copy beside the one that Node gives every library.
+  alias: [{ find: /^graphql$/, replacement: createRequire(import.meta.url).resolve("graphql") }],
   execArgv: ["--import", new URL("test/support/typescript.mjs", import.meta.url).href],
   env: { ORT_DISABLE_TELEMETRY: "1" },
   testTimeout: 120_000,

@@ -25,6 +25,9 @@ const { version, description } = createRequire(import.meta.url)("../../package.j
 const program = new Command("itemwise").description(description).version(version);
 for (const command of commands) program.addCommand(command);
 
+// graphql and Express run slow development checks unless told otherwise.
+process.env.NODE_ENV ??= "production";
+
 // A reader such as `head` may stop reading before the end.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
