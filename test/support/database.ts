@@ -43,7 +43,10 @@ export async function freshDatabase(): Promise<{ env: Record<string, string>; dr
   const name = `itemwise_test_${randomBytes(6).toString("hex")}`;
   await run(`CREATE DATABASE ${name}`);
   return {
-    env: { DATABASE_URL: new URL(`/${name}`, server).href, ITEMWISE_SECRET: randomBytes(32).toString("hex") },
+    env: {
+      DATABASE_URL: Object.assign(new URL(server), { pathname: `/${name}` }).href,
+      ITEMWISE_SECRET: randomBytes(32).toString("hex"),
+    },
     drop: () => run(`DROP DATABASE ${name} WITH (FORCE)`),
   };
 }
