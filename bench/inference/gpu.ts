@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { openCheckpoint } from "../../src/ml/runtime/checkpoint.js";
@@ -91,15 +92,16 @@ async function sentenceTransformers(
 ): Promise<{ gpu: string; rates: Record<string, number>; sample: number[] } | null> {
   const settings = inferenceSettings(process.env);
   const encoder = settings.encoder ?? DEFAULT_ENCODER;
-  const { folder, maxTokens } = await openCheckpoint(
+  const { name, revision } = await openCheckpoint(
     { ...settings, encoder, hub: hubSettings(process.env) },
     () => undefined,
   );
+  const model = existsSync(encoder) ? { name: encoder } : { name, revision };
   const { status, stdout, stderr, error } = spawnSync(
     "python3",
     [fileURLToPath(new URL("sentence-transformers.py", import.meta.url))],
     {
-      input: JSON.stringify({ folder, maxTokens, warmUp, texts, rounds, sample: SAMPLE }),
+      input: JSON.stringify({ ...model, warmUp, texts, rounds, sample: SAMPLE }),
       encoding: "utf8",
       maxBuffer: 2 ** 28,
     },

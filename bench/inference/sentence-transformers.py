@@ -8,8 +8,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 task = json.load(sys.stdin)
-model = SentenceTransformer(task["folder"], device="cuda")
-model.max_seq_length = task["maxTokens"]
+model = SentenceTransformer(task["name"], revision=task.get("revision"), device="cuda")
 
 
 def rate(batch):

@@ -1,11 +1,15 @@
 import type { BertShape, Pooling } from "./checkpoint.js";
-import { quantizeColumns, toHalf, transpose } from "./numbers.js";
+import { quantizeColumns, rotateBlocks, ROTATION_SIZE, toHalf, transpose } from "./numbers.js";
 import { ELEMENT_TYPES, GraphBuilder } from "./onnx.js";
 import type { Safetensors } from "./safetensors.js";
 import type { Precision } from "./settings.js";
 
 export const WORD_TABLE_FILE = "words.fp16";
 const WORDS = "embeddings.word_embeddings.weight";
+const GELU_MINIMUM = -0.17;
+
+/** What made a layer's input, which tells how its values are spread. */
+type Source = "normalization" | "attention" | "gelu";
 
 export interface BertOptions extends BertShape {
   precision: Precision;
@@ -99,14 +103,14 @@ export class BertWriter {
 
   protected feedForward(context: string, input: string, name: string): string {
     const { graph } = this;
-    const attended = this.residual(context, input, `${name}.attention.output`);
+    const attended = this.residual(context, input, `${name}.attention.output`, "attention");
     const expansion = `${name}.intermediate.dense`;
     const expanded = graph.fused("BiasGelu", [...this.multiply(attended, [expansion]), this.bias(expansion)]);
-    return this.residual(expanded, attended, `${name}.output`);
+    return this.residual(expanded, attended, `${name}.output`, "gelu");
   }
 
-  private residual(input: string, skip: string, name: string): string {
-    const [product] = this.multiply(input, [`${name}.dense`]);
+  private residual(input: string, skip: string, name: string, source: Source): string {
+    const [product] = this.multiply(input, [`${name}.dense`], source);
     return this.addAndNormalize(product, skip, name, [this.bias(`${name}.dense`)]);
   }
 
@@ -122,34 +126,62 @@ export class BertWriter {
   }
 
   /** The input times each of these layers' weights. Their biases are left to the fused operator that follows. */
-  protected multiply(input: string, names: string[]): string[] {
-    const { graph } = this;
-    const quantized = this.options.precision === "int8" ? this.quantizeTokens(input) : null;
+  protected multiply(input: string, names: string[], source: Source = "normalization"): string[] {
+    const { graph, weights } = this;
+    const shape = (name: string): number[] => weights.shape(`${name}.weight`).toReversed();
+    const matrix = (name: string, values: Float32Array): Float32Array => transpose(values, shape(name)[1]);
+    if (this.options.precision !== "int8") {
+      return names.map((name) =>
+        graph.node("MatMul", [input, this.floats(matrix(name, weights.read(`${name}.weight`)), shape(name))]),
+      );
+    }
+    const rotated = source === "normalization" && this.width % ROTATION_SIZE === 0;
+    const tokens = this.quantizeTokens(rotated ? this.rotate(input) : input, source);
     return names.map((name) => {
-      const [outputs, inputs] = this.weights.shape(`${name}.weight`);
-      const matrix = transpose(this.weights.read(`${name}.weight`), outputs);
-      if (!quantized) return graph.node("MatMul", [input, this.floats(matrix, [inputs, outputs])]);
-      const { values, scales } = quantizeColumns(matrix, outputs);
-      const integers = graph.constant("int8", [inputs, outputs], values);
+      const original = weights.read(`${name}.weight`);
+      const { values, scales } = quantizeColumns(
+        matrix(name, rotated ? rotateBlocks(original) : original),
+        shape(name)[1],
+      );
+      const integers = graph.constant("int8", shape(name), values);
       const product = graph.fused("MatMulIntegerToFloat", [
-        quantized.values,
+        tokens.values,
         integers,
-        quantized.unit,
+        tokens.unit,
         this.floats(scales),
-        quantized.zero,
+        tokens.zero,
       ]);
-      return graph.node("Mul", [product, quantized.scales]);
+      return graph.node("Mul", [product, tokens.scales]);
     });
   }
 
+  /**
+   * A few dimensions of BERT's hidden state are huge, and would leave the others only a few levels. Rotating both the
+   * state and the weights spreads them out and leaves the product as it was.
+   */
+  private rotate(input: string): string {
+    const { graph } = this;
+    const identity = new Float32Array(ROTATION_SIZE ** 2).map((_, at) => Number(at % (ROTATION_SIZE + 1) === 0));
+    const blocks = graph.node("Reshape", [input, graph.integers(0, 0, -1, ROTATION_SIZE)]);
+    const product = graph.node("MatMul", [blocks, this.floats(rotateBlocks(identity), [ROTATION_SIZE, ROTATION_SIZE])]);
+    return graph.node("Reshape", [product, graph.integers(0, 0, this.width)]);
+  }
+
   /** A scale for each token. The usual one scale for the whole tensor would make a text depend on its batch. */
-  private quantizeTokens(input: string): { values: string; scales: string; zero: string; unit: string } {
+  private quantizeTokens(
+    input: string,
+    source: Source,
+  ): { values: string; scales: string; zero: string; unit: string } {
     const { graph } = this;
     const scalar = (value: number): string => this.floats(Float32Array.of(value), []);
-    const peaks = graph.node("ReduceMax", [graph.node("Abs", [input])], { axes: [2] });
-    const scales = graph.node("Add", [peaks, scalar(1e-12)]);
-    const zero = graph.constant("uint8", [], Uint8Array.of(128));
-    const unit = scalar(1 / 127);
+    // GELU is never far below zero, so nearly all the levels can go above it.
+    const zeroLevel = source === "gelu" ? 24 : 128;
+    const levelsAbove = 255 - zeroLevel;
+    const least = source === "gelu" ? (-GELU_MINIMUM * levelsAbove) / zeroLevel : 1e-12;
+    const peaks = graph.node("ReduceMax", [source === "gelu" ? input : graph.node("Abs", [input])], { axes: [2] });
+    const scales = graph.node("Max", [peaks, scalar(least)]);
+    const zero = graph.constant("uint8", [], Uint8Array.of(zeroLevel));
+    const unit = scalar(1 / levelsAbove);
     return {
       values: graph.node("QuantizeLinear", [graph.node("Div", [input, scales]), unit, zero]),
       scales,

@@ -10,7 +10,7 @@ import { ONNX_FILE, WEIGHTS_FILE } from "./hub.js";
 import { Safetensors } from "./safetensors.js";
 
 /** Raise it with any change that alters an encoding, so that cached graphs and vectors are not reused. */
-export const GRAPH_VERSION = 1;
+export const GRAPH_VERSION = 2;
 
 export function compiledFolder({ revision }: Checkpoint, cacheDir: string): string {
   return join(cacheDir, "graphs", `${revision}-${GRAPH_VERSION}`);

@@ -48,3 +48,19 @@ export function quantizeColumns(weights: Float32Array, columns: number): { value
   for (let at = 0; at < weights.length; at++) values[at] = Math.round(weights[at] / scales[at % columns]);
   return { values, scales };
 }
+
+export const ROTATION_SIZE = 16;
+
+/** Each block of values times the orthonormal Hadamard matrix. */
+export function rotateBlocks(values: Float32Array): Float32Array {
+  const result = values.map((value) => value / Math.sqrt(ROTATION_SIZE));
+  for (let span = 1; span < ROTATION_SIZE; span *= 2) {
+    for (let at = 0; at < result.length; at++) {
+      if (at & span) continue;
+      const [first, second] = [result[at], result[at + span]];
+      result[at] = first + second;
+      result[at + span] = first - second;
+    }
+  }
+  return result;
+}
