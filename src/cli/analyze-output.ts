@@ -1,8 +1,7 @@
 import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
-import type { DifficultyBasis } from "../domain/difficulty.js";
+import { type DifficultyBasis, LEVEL_NAMES } from "../domain/difficulty.js";
 import { formatTable, printable } from "./support/terminal.js";
 
-const LEVELS = ["very easy", "easy", "medium", "hard", "very hard"];
 const BASES: Record<Exclude<DifficultyBasis, "MEASURED">, string> = {
   PREDICTED: "predicted",
   STATED: "as stated",
@@ -29,7 +28,7 @@ export function analysisText(analysis: Analysis): string {
     { title: "Question", cell: title, maxWidth: 36 },
     {
       title: "Difficulty",
-      cell: ({ difficulty: { level, basis } }) => (basis === "UNINFORMED" ? "unknown" : LEVELS[level - 1]),
+      cell: ({ difficulty: { level, basis } }) => (basis === "UNINFORMED" ? "unknown" : LEVEL_NAMES[level - 1]),
     },
     { title: "Marks lost", cell: ({ difficulty }) => `${Math.round(100 * difficulty.errorRate)}%`, align: "right" },
     { title: "Logit", cell: ({ difficulty }) => signed(difficulty.logit), align: "right" },

@@ -1,6 +1,9 @@
 /** Error rates at which levels 2, 3, 4 and 5 begin. */
 export const DEFAULT_LEVEL_CUTS: readonly number[] = [0.1, 0.25, 0.45, 0.65];
 
+/** Of levels 1 to 5. */
+export const LEVEL_NAMES: readonly string[] = ["very easy", "easy", "medium", "hard", "very hard"];
+
 export function levelOf(errorRate: number, cuts: readonly number[]): number {
   return 1 + cuts.filter((cut) => errorRate >= cut).length;
 }

@@ -1,4 +1,5 @@
-import type { Image } from "../domain/dataset.js";
+import { groupBy } from "../domain/collections.js";
+import type { Image, QuizItem } from "../domain/dataset.js";
 import type { Notice } from "../domain/errors.js";
 import { IMAGE_SCHEME, type AcceptedAnswer, type QuestionContent } from "../domain/question.js";
 import type { AttachedDifficulty } from "./difficulty-tags.js";
@@ -11,6 +12,13 @@ export interface ExportedQuestion {
   aliases: string[];
   content: QuestionContent;
   difficulty: AttachedDifficulty | null;
+  /** In a test: the random slots that draw on it. The questions of one pool share this object. */
+  pool?: Pool;
+}
+
+export interface Pool {
+  name: string;
+  picks: number;
 }
 
 export interface QuestionExport {
@@ -83,12 +91,35 @@ export function trueFalseOptions({ type, options }: QuestionContent): [number, n
 
 /** In order of first appearance, except that questions without a chapter come first. */
 export function byChapter(questions: ExportedQuestion[]): Map<string | null, ExportedQuestion[]> {
-  const chapters = new Map<string | null, ExportedQuestion[]>([[null, []]]);
-  for (const question of questions) {
-    const { chapter } = question.content;
-    if (!chapters.has(chapter)) chapters.set(chapter, []);
-    chapters.get(chapter)!.push(question);
-  }
-  if (chapters.get(null)!.length === 0) chapters.delete(null);
-  return chapters;
+  const filed = ({ content }: ExportedQuestion): number => Number(content.chapter !== null);
+  return groupBy(
+    questions.toSorted((a, b) => filed(a) - filed(b)),
+    ({ content }) => content.chapter,
+  );
+}
+
+/** A quiz's questions in order, each once and at the quiz's marks. `find` takes an item's `question`. */
+export function inQuiz<Question extends Pick<ExportedQuestion, "content">>(
+  items: QuizItem[],
+  find: (question: number) => Question | undefined,
+): (Question & { pool?: Pool })[] {
+  const slots = groupBy(
+    items.toSorted((a, b) => a.slot - b.slot).filter((item) => find(item.question)),
+    (item) => item.slot,
+  );
+  const alike = groupBy(slots.values(), (members) =>
+    members
+      .map((item) => item.question)
+      .sort()
+      .join(),
+  );
+  const seen = new Set<number>();
+  return [...alike.values()].flatMap(([members, ...others]) => {
+    const fresh = members.filter((item) => !seen.has(item.question) && seen.add(item.question));
+    const pool = members.length > 1 ? { name: `Random ${members[0].label}`, picks: others.length + 1 } : undefined;
+    return fresh.map(({ question, maxScore }) => {
+      const found = find(question)!;
+      return { ...found, content: { ...found.content, maxScore }, pool };
+    });
+  });
 }

@@ -3,6 +3,7 @@ export { AbilityResolver, QuestionStatisticsResolver } from "./calibration-stati
 export { CalibrationResolver } from "./calibration.js";
 export { CourseResolver } from "./course.js";
 export { DifficultyResolver } from "./difficulty.js";
+export { ExportResolver } from "./export.js";
 export { InferenceResolver } from "./inference.js";
 export { JobResolver } from "./job.js";
 export { NodeResolver } from "./node.js";

@@ -7,6 +7,7 @@ import { requireSignedIn } from "../services/access.js";
 import { contextOf } from "../services/authentication.js";
 import type { App } from "../services/context.js";
 import { requireCourse } from "../services/courses.js";
+import { linkedExport } from "../services/export-links.js";
 import { linkedImage, storeUpload } from "../services/files.js";
 
 const readBody = promisify(express.raw({ type: () => true, limit: LIMITS.fileBytes }));
@@ -36,6 +37,13 @@ export function filesRoute(app: App): Router {
     // An SVG opened by itself is a page, and must run no script as ours.
     response.set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'");
     response.set("Cache-Control", "private, max-age=3600").type(image.mediaType).send(image.bytes);
+  });
+
+  router.get("/exports/:link/:name", async (request, response) => {
+    const file = await linkedExport(app, request.params.link);
+    if (!file) throw new UserError("NOT_FOUND", "This link has expired. Export the file again.");
+    response.set({ "Content-Security-Policy": "sandbox; default-src 'none'", "Cache-Control": "no-store" });
+    response.attachment(file.fileName).type(file.mediaType).send(Buffer.from(file.bytes));
   });
   return router;
 }

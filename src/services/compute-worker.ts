@@ -5,6 +5,7 @@ const tasks = {
   analyze: async () => (await import("../analysis/analyze.js")).analyze,
   estimateUnanswered: async () => (await import("../analysis/estimate.js")).estimateUnanswered,
   readFiles: async () => (await import("../formats/read-files.js")).readFiles,
+  writeExport: async () => (await import("../formats/write-export.js")).writeExport,
 };
 export type Tasks = typeof tasks;
 

@@ -53,7 +53,8 @@ export function readMoodleQuestion(
   if (fields.type === "OTHER") file.note("OTHER_TYPE", subject);
   const stem = fields.text === undefined ? render(question.stem) : { text: fields.text };
   const explanation = render(question.generalFeedback);
-  const { keywords, known } = splitTags(question.tags);
+  const chapterTag = question.tags.find((tag) => tag.startsWith(CHAPTER_TAG));
+  const { keywords, known } = splitTags(question.tags.filter((tag) => tag !== chapterTag));
   const content = questionContent({
     name: question.name || shorten(stem.text),
     ...stem,
@@ -61,7 +62,7 @@ export function readMoodleQuestion(
     ...(explanation.html && { explanationHtml: explanation.html }),
     referenceAnswers: referenceAnswers(question.graderInformation, render),
     keywords,
-    chapter: chapterOf(question.category),
+    chapter: chapterTag?.slice(CHAPTER_TAG.length) ?? chapterOf(question.category),
     maxScore: question.mark !== undefined && question.mark > 0 ? question.mark : 1,
     ...fields,
   });
@@ -75,6 +76,7 @@ export function categoryPath(text: string): string[] {
 }
 
 export const CHAPTER_SEPARATOR = " / ";
+export const CHAPTER_TAG = "itemwise-chapter: ";
 
 function chapterOf(category: string[]): string | null {
   return (category[0] === "top" ? category.slice(1) : category).join(CHAPTER_SEPARATOR) || null;

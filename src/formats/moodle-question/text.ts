@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { richText, type Media, type RichText } from "../html/rich-text.js";
 import { tidy } from "../html/plain-text.js";
+import { TEX } from "../html/tex.js";
 import { escapeMarkup } from "../xml/element.js";
 
 /** In the order of Moodle's FORMAT_ constants; 3 is no longer used. */
@@ -13,7 +14,6 @@ export interface MoodleText {
   file?: (path: string) => Uint8Array | null;
 }
 
-const TEX = /\\\([^]{0,2000}?\\\)|\\\[[^]{0,2000}?\\\]|\$\$[^]{0,2000}?\$\$/g;
 const TAG_NAMES =
   "a|b|i|u|s|p|br|hr|em|strong|strike|del|ins|mark|small|big|sub|sup|span|div|font|center|img|pre|code|tt|kbd|" +
   "blockquote|h[1-6]|[uod]l|li|d[td]|table|caption|t[rhd]|thead|tbody|tfoot|figure|figcaption|script|style|iframe|" +

@@ -1,3 +1,4 @@
+import { groupBy } from "../../domain/collections.js";
 import type { Image } from "../../domain/dataset.js";
 import type { AcceptedAnswer, Option, QuestionContent } from "../../domain/question.js";
 import { difficultyTags } from "../difficulty-tags.js";
@@ -5,7 +6,7 @@ import { imageFileName } from "../html/images.js";
 import { textToHtml } from "../html/plain-text.js";
 import { idNumberOf } from "../moodle-question/bank.js";
 import { gapSource } from "../moodle-question/cloze.js";
-import { CHAPTER_SEPARATOR } from "../moodle-question/question.js";
+import { CHAPTER_SEPARATOR, CHAPTER_TAG } from "../moodle-question/question.js";
 import {
   byChapter,
   exportedHtml,
@@ -54,10 +55,13 @@ const SHARES = [
 export function writeMoodleXml({ name, kind, questions, images }: QuestionExport): WrittenFile {
   const changes = new Tally(CHANGES);
   const imagesByHash = new Map(images.map((image) => [image.hash, image]));
-  const groups = kind === "TEST" ? new Map([[name, questions]]) : byChapter(questions);
+  const groups =
+    kind === "TEST"
+      ? groupBy(questions, ({ pool }) => (pool ? name + CHAPTER_SEPARATOR + pool.name : name))
+      : byChapter(questions);
   const children = [...groups].flatMap(([chapter, members]) => [
     ...(chapter === null ? [] : [category(chapter)]),
-    ...members.map((question) => new QuestionWriter(question, imagesByHash, changes).write()),
+    ...members.map((question) => new QuestionWriter(question, imagesByHash, changes).write(kind === "TEST")),
   ]);
   return { bytes: writeXml({ name: "quiz", attributes: {}, children }, { cdata: true }), warnings: changes.notices() };
 }
@@ -91,14 +95,16 @@ class QuestionWriter {
     this.name = question.content.name || shorten(question.content.text);
   }
 
-  write(): Element {
+  /** In a test, the category is the test, so the chapter becomes a tag. */
+  write(inTest: boolean): Element {
     const { content, question } = this;
     const { type, stem = content.html, parts } = this.body();
     // A tag that PHP takes for false aborts Moodle's whole import.
-    const keywords = content.keywords
+    const wanted = [...content.keywords, ...(inTest && content.chapter ? [CHAPTER_TAG + content.chapter] : [])];
+    const keywords = wanted
       .map((word) => word.replace(/[<>`]/g, "").trim())
       .filter((word) => word !== "" && word !== "0");
-    if (keywords.join() !== content.keywords.join()) this.changes.add("TAGS_CHANGED", this.name);
+    if (keywords.join() !== wanted.join()) this.changes.add("TAGS_CHANGED", this.name);
     const tags = [...keywords, ...difficultyTags(question.difficulty)];
     return element(
       "question",

@@ -1,3 +1,4 @@
+import { LEVEL_NAMES } from "../../domain/difficulty.js";
 import {
   QUESTION_TYPES,
   questionContent,
@@ -37,7 +38,6 @@ const TYPE_NAMES: [QuestionType, RegExp][] = [
   ["ESSAY", /^(open(ended)?|longanswer|freetext)$/],
   ["NUMERIC", /^(num|number|numerical)$/],
 ];
-const LEVEL_NAMES = ["veryeasy", "easy", "medium", "hard", "veryhard"];
 
 /** Collects the questions of one plain file. Their text is plain, so markup in it is shown as typed. */
 export class PlainQuestions {
@@ -58,7 +58,9 @@ export class PlainQuestions {
       (rate) => rate >= 0 && rate <= 1,
     );
     const namedLevel =
-      LEVEL_NAMES.indexOf(headerKey(question.level).replace("difficult", "hard").replace("moderate", "medium")) + 1;
+      LEVEL_NAMES.map(headerKey).indexOf(
+        headerKey(question.level).replace("difficult", "hard").replace("moderate", "medium"),
+      ) + 1;
     const level =
       namedLevel || number(question.level, "level", "from 1 to 5", (value) => [1, 2, 3, 4, 5].includes(value));
     const key = keyOf(question);

@@ -1,4 +1,5 @@
 import type { Dataset } from "../../domain/dataset.js";
+import { FileError } from "../../domain/errors.js";
 import { QuestionFile, refuse } from "../question-file.js";
 import { shorten } from "../tally.js";
 import { headerKey, place, type Row, type Table } from "../table/table.js";
@@ -15,6 +16,13 @@ interface Readings {
 }
 
 export function readQuestionSheet(name: string, table: Table, columns: Columns): Dataset {
+  if (["basis", "logit", "intervallow"].every((key) => columns.header.cells.map(headerKey).includes(key))) {
+    throw new FileError(
+      name,
+      null,
+      "this is a table of results from Itemwise, which has no options or keys. To move questions, export them as Moodle XML or QTI.",
+    );
+  }
   const file = new QuestionFile(name);
   const cell = (row: Row, column: number | undefined): string => {
     const text = (row.cells[column ?? -1] ?? "").replace(/\r\n?/g, "\n").trim();

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { zipSync } from "fflate";
+import { groupBy } from "../../domain/collections.js";
 import { imageFileName } from "../html/images.js";
 import {
   byChapter,
@@ -50,7 +51,15 @@ export function writeQti({ name, kind, questions, images }: QuestionExport): Wri
   };
 
   if (kind === "TEST") {
-    const section = { name: "section", attributes: { ident: "root_section" }, children: items(questions) };
+    const entries = Array.from(groupBy(questions, (question) => question.pool ?? question).values(), (members) => {
+      const [{ pool, content }] = members;
+      if (pool === undefined) return items(members)[0];
+      const points = element("selection_extension", {}, element("points_per_item", {}, String(content.maxScore)));
+      const selection = element("selection", {}, element("selection_number", {}, String(pool.picks)), points);
+      const children = [element("selection_ordering", {}, selection), ...items(members)];
+      return { name: "section", attributes: { ident: key(name, pool.name), title: pool.name }, children };
+    });
+    const section = { name: "section", attributes: { ident: "root_section" }, children: entries };
     const ident = key(name, ...questions.map((question) => question.id));
     addDocument(element("assessment", { ident, title: name }, metadataFields([["cc_maxattempts", "1"]]), section));
   } else {
