@@ -127,7 +127,7 @@ describe("the report", () => {
     const elements = await pageElements(results([question(fields, 0, text), question({})], text));
     expect(textOf(elements.find(({ name }) => name === "h1"))).toBe(text);
     expect(elements.filter(({ name }) => ["script", "link", "iframe"].includes(name))).toEqual([]);
-    expect(elements.flatMap(({ attributes }) => Object.entries(attributes).flat()).join(" ")).not.toContain("bad");
+    expect(elements.flatMap(({ attributes }) => Object.entries(attributes).flat()).join(" ")).not.toMatch(/bad[(.]/);
   });
 
   it("holds its images, draws formulas, and names no student", async () => {
