@@ -2,6 +2,7 @@ export * from "./attempt.js";
 export * from "./calibration.js";
 export * from "./course.js";
 export * from "./file.js";
+export * from "./import.js";
 export * from "./installation.js";
 export * from "./job.js";
 export * from "./material.js";

@@ -43,6 +43,10 @@ export class QuestionVersion extends CourseRow {
   /** Written in Itemwise rather than imported, so that no import overwrites it silently. */
   @Column("boolean", { default: false })
   editedHere!: boolean;
+
+  /** Pieced together from a report, until the question's own file replaces it. */
+  @Column("boolean", { default: false })
+  provisional!: boolean;
 }
 
 @Entity()

@@ -45,6 +45,10 @@ export class Response {
   @Column("int", { default: 0 })
   chosen!: number;
 
+  /** The slot that drew the question, which an import needs where several draw on one pool. */
+  @Column("int", { nullable: true })
+  slot!: number | null;
+
   @Column("text", { nullable: true })
   text!: string | null;
 }

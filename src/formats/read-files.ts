@@ -1,6 +1,7 @@
 import { DatasetBuilder } from "../domain/dataset-builder.js";
 import type { Dataset, InputFile } from "../domain/dataset.js";
 import { FileError, UserError, type Notice } from "../domain/errors.js";
+import type { FileSummary } from "../domain/import.js";
 import { gapsIn } from "./join/gaps.js";
 import { joinDatasets, withDistinctIds } from "./join/join.js";
 import { checkLimit } from "./limits.js";
@@ -8,15 +9,6 @@ import type { Reader } from "./reader.js";
 import { READERS } from "./readers.js";
 import { SourceFile } from "./source-file.js";
 import { unrecognised } from "./wrong-files.js";
-
-/** What one file was understood to be. */
-export interface FileSummary {
-  name: string;
-  format: string;
-  questions: number;
-  students: number;
-  attempts: number;
-}
 
 /** Reads any mix of files, in any order, into one dataset. Throws `FileError` for a file that it cannot use. */
 export async function readFiles(files: InputFile[]): Promise<Dataset> {

@@ -95,3 +95,17 @@ function spell(options: string[], answer: string): number {
   }
   return 0;
 }
+
+/** The same choice among the options as another version lists them; 0 if one of those chosen is gone. */
+export function movedBits(bits: number, from: Option[], to: Option[]): number {
+  if (bits === 0 || from === to) return bits;
+  let moved = 0;
+  for (const [index, { text, html }] of from.slice(0, 32).entries()) {
+    if (!(bits & (1 << index))) continue;
+    const unmoved = to[index]?.text === text && (to[index].html === html || !to.some((option) => option.html === html));
+    const bit = unmoved ? 1 << index : chosenBits(to, text);
+    if (bit === 0) return 0;
+    moved |= bit;
+  }
+  return moved >>> 0;
+}

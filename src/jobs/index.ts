@@ -2,6 +2,7 @@ import { ABANDONED, type QueueOptions } from "../db/job-queue.js";
 import type { JobKind } from "../entities/index.js";
 import { calibrate } from "../services/calibrations.js";
 import type { App } from "../services/context.js";
+import { runImport } from "../services/imports.js";
 import { abandonJob, type JobHandler, runJob } from "../services/jobs.js";
 
 const RETRY_SOON: QueueOptions = { retryLimit: 2, retryDelaySeconds: 2 };
@@ -9,6 +10,7 @@ const RETRY_SOON: QueueOptions = { retryLimit: 2, retryDelaySeconds: 2 };
 /** Each kind has a queue of its own, and a process runs one job of a kind at a time. */
 export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
   CALIBRATION: { ...RETRY_SOON, handler: calibrate },
+  IMPORT: { ...RETRY_SOON, handler: runImport },
 };
 
 export async function startWorking(app: App): Promise<void> {

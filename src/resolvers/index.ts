@@ -4,6 +4,7 @@ export { CalibrationResolver } from "./calibration.js";
 export { CourseResolver } from "./course.js";
 export { DifficultyResolver } from "./difficulty.js";
 export { ExportResolver } from "./export.js";
+export { ImportResolver } from "./import.js";
 export { InferenceResolver } from "./inference.js";
 export { JobResolver } from "./job.js";
 export { NodeResolver } from "./node.js";

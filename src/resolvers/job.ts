@@ -28,6 +28,7 @@ import { payloadType } from "./support/payload.js";
 
 const JobKindEnum = describeEnum<JobKind>("JobKind", "What a job does.", {
   CALIBRATION: "Estimates the difficulty of all of a course's questions.",
+  IMPORT: "Reads uploaded files, and previews or stores them.",
 });
 
 const JobStatusEnum = describeEnum<JobStatus>("JobStatus", "How far a job is.", {

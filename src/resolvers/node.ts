@@ -3,6 +3,7 @@ import type { ObjectLiteral } from "typeorm";
 import { calibrations } from "../services/calibration-results.js";
 import type { Context } from "../services/context.js";
 import { courses } from "../services/courses.js";
+import { imports } from "../services/imports.js";
 import { jobs } from "../services/jobs.js";
 import { questions, questionVersions } from "../services/questions.js";
 import { quizzes } from "../services/quizzes.js";
@@ -20,6 +21,7 @@ const SOURCES = new Map<string, Source<ObjectLiteral>>(
     Attempt: attempts,
     Calibration: calibrations,
     Course: courses,
+    Import: imports,
     Job: jobs,
     Question: questions,
     QuestionVersion: questionVersions,

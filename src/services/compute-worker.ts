@@ -4,8 +4,9 @@ import { UserError } from "../domain/errors.js";
 const tasks = {
   analyze: async () => (await import("../analysis/analyze.js")).analyze,
   estimateUnanswered: async () => (await import("../analysis/estimate.js")).estimateUnanswered,
-  readFiles: async () => (await import("../formats/read-files.js")).readFiles,
   writeExport: async () => (await import("../formats/write-export.js")).writeExport,
+  planImport: async () => (await import("./import/plan.js")).planImport,
+  readAndJoin: async () => (await import("../formats/read-files.js")).readAndJoin,
 };
 export type Tasks = typeof tasks;
 

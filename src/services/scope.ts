@@ -30,6 +30,7 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.Token, { permission: "COURSE_MANAGE" }],
   [entities.Member, { permission: "COURSE_MANAGE" }],
   [entities.Upload, { permission: "QUESTIONS_IMPORT" }],
+  [entities.Import, { permission: "QUESTIONS_IMPORT" }],
   [entities.Question, QUESTIONS],
   [entities.QuestionVersion, QUESTIONS],
   [entities.QuestionAlias, QUESTIONS],

@@ -1,4 +1,5 @@
 import { Initial1798885292155 } from "./1798885292155-initial.js";
+import { Imports1798886713232 } from "./1798886713232-imports.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
-export const migrations = [Initial1798885292155];
+export const migrations = [Initial1798885292155, Imports1798886713232];

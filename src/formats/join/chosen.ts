@@ -1,6 +1,6 @@
 import { cached } from "../../domain/collections.js";
 import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
-import { chosenBits } from "../wording.js";
+import { chosenBits, movedBits } from "../wording.js";
 import type { JoinContext } from "./context.js";
 
 /** Works out which options of a joined question a response chose. Students choose alike, so answers are remembered. */
@@ -22,12 +22,7 @@ export class ChosenOptions {
               source < pool.baseCount ? base.data.questions[source] : incoming.data.questions[source - pool.baseCount];
             // A table of chosen options gives only their letters, which count through the question's own.
             if (before.placeholder) return options.length >= 32 || bits < 2 ** options.length ? bits : 0;
-            const chosen = before.content.options.map((option, index) => {
-              if (!(bits & (1 << index))) return null;
-              const unmoved = options[index]?.text === option.text && options[index].html === option.html;
-              return unmoved ? 1 << index : chosenBits(options, option.text);
-            });
-            return chosen.includes(0) ? 0 : chosen.reduce((all: number, bit) => all | (bit ?? 0), 0) >>> 0;
+            return movedBits(bits, before.content.options, options);
           });
     if (fromBits !== 0 || text === null) return fromBits;
     return cached((this.known[question] ??= new Map()), text, () => chosenBits(options, text));

@@ -143,7 +143,7 @@ export function joinResponses(
       const scale = quiz.source === "MOODLE" ? (item?.maxScore ?? 1) : 1;
       const score = cell.status === MARKED ? Math.round(cell.mark * scale * 1e12) / 1e12 : 0;
       // A dash is Moodle's sign for no answer, unless the marks show that the student typed it.
-      const text = cell.status === BLANK && cell.text === "-" && !attempt.answersOnly ? null : cell.text;
+      const text = cell.status === BLANK && cell.text === "-" ? null : cell.text;
       const chosen = cell.status === BLANK ? 0 : chosenOptions.of(cell.question, cell.source, cell.chosen, text);
       baseRow[length] = cell.baseRow;
       slot[length++] = item?.slot ?? 0;
