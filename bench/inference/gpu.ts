@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
+import type { DifficultyModel } from "../../src/ml/difficulty/index.js";
 import { openCheckpoint } from "../../src/ml/runtime/checkpoint.js";
 import {
   DEFAULT_ENCODER,
@@ -10,6 +11,7 @@ import {
   type Device,
   type InferenceSettings,
 } from "../../src/ml/runtime/settings.js";
+import { questionSets, withServer, type Predict, type Setup } from "./graphql.js";
 import { agreement, timeRuntime, withRuntime } from "./runtime.js";
 
 /** How many texts are compared across devices. */
@@ -83,6 +85,23 @@ export async function compareOnGpu(
     leastCosineWithInt8: withInt8.least,
     independentOfBatch: independent,
   };
+}
+
+/** The same model's predictions through GraphQL, from a server on the GPU and from servers on the CPU. */
+export async function compareLevels(setup: Setup, model: DifficultyModel): Promise<Record<string, number>> {
+  const { drafts } = questionSets();
+  const serve = (on: Setup): ReturnType<Predict> => withServer(on, model, (predict) => predict(drafts));
+  const onGpu = await serve(setup);
+  const figures: Record<string, number> = { questions: drafts.length };
+  for (const [name, precision] of [
+    ["Fp32", "fp32"],
+    ["Int8", undefined],
+  ] as const) {
+    const onCpu = await serve({ ...setup, device: "cpu", precision });
+    figures[`sameLevelAs${name}`] = onCpu.filter(({ level }, at) => level === onGpu[at].level).length;
+    figures[`largestLogitGapTo${name}`] = Math.max(...onCpu.map(({ logit }, at) => Math.abs(logit - onGpu[at].logit)));
+  }
+  return figures;
 }
 
 async function sentenceTransformers(

@@ -5,6 +5,7 @@ import type { Safetensors } from "./safetensors.js";
 import type { Precision } from "./settings.js";
 
 export const WORD_TABLE_FILE = "words.fp16";
+export const WORD_LOOKUP_NODES = ["look_up_words", "cast_words"];
 const WORDS = "embeddings.word_embeddings.weight";
 const GELU_MINIMUM = -0.17;
 
@@ -68,7 +69,9 @@ export class BertWriter {
   protected words(ids: string): string {
     const { graph } = this;
     const table = graph.external("float16", this.weights.shape(WORDS), WORD_TABLE_FILE);
-    return graph.node("Cast", [graph.node("Gather", [table, ids])], { to: ELEMENT_TYPES[this.type] });
+    const [lookUp, widen] = WORD_LOOKUP_NODES;
+    const rows = graph.node("Gather", [table, ids], {}, { name: lookUp });
+    return graph.node("Cast", [rows], { to: ELEMENT_TYPES[this.type] }, { name: widen });
   }
 
   private embeddings(ids: string, positions: string): string {

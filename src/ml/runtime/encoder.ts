@@ -48,9 +48,11 @@ export class Encoder {
     this.tokenizer = new TextTokenizer(this.checkpoint);
     const plansOn = (device: Device): Plan[] => {
       const reduced: Precision[] = this.checkpoint.bert ? [device === "cpu" ? "int8" : "fp16"] : [];
-      return [...reduced, "fp32" as const].map((each) => planFor(device, each, this.settings));
+      return [...reduced, "fp32" as const]
+        .filter((each) => !precision || each === precision)
+        .map((each) => planFor(device, each, this.settings));
     };
-    this.plans = (await devices).flatMap(plansOn).filter((plan) => !precision || plan.precision === precision);
+    this.plans = (await devices).flatMap(plansOn);
     try {
       await (this.active = this.nextEngine(""));
     } catch (error) {

@@ -43,8 +43,12 @@ export class GraphBuilder {
     return this.tensor(type, shape, { 13: encode({ 1: "location", 2: file }), 14: 1 });
   }
 
-  node(operator: string, inputs: string[], attributes: Record<string, Attribute> = {}, domain = ""): string {
-    const name = `${operator}_${this.nodes.length}`;
+  node(
+    operator: string,
+    inputs: string[],
+    attributes: Record<string, Attribute> = {},
+    { domain = "", name = `${operator}_${this.nodes.length}` } = {},
+  ): string {
     const encoded = Object.entries(attributes).map(([key, value]) => {
       if (Array.isArray(value)) return encode({ 1: key, 8: value, 20: 7 });
       return encode(typeof value === "number" ? { 1: key, 3: value, 20: 2 } : { 1: key, 2: value, 20: 1 });
@@ -55,7 +59,7 @@ export class GraphBuilder {
 
   /** One of ONNX Runtime's own operators. */
   fused(operator: string, inputs: string[], attributes: Record<string, Attribute> = {}): string {
-    return this.node(operator, inputs, attributes, FUSED_DOMAIN);
+    return this.node(operator, inputs, attributes, { domain: FUSED_DOMAIN });
   }
 
   toBytes(): Uint8Array {

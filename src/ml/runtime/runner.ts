@@ -1,6 +1,7 @@
 // A thread that holds one instance of a model and runs one batch at a time.
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import { normalize } from "../text/vectors.js";
+import { WORD_LOOKUP_NODES } from "./bert-graph.js";
 import type { Pooling } from "./checkpoint.js";
 import type { Device } from "./settings.js";
 import { serve } from "./thread.js";
@@ -55,8 +56,10 @@ function pool(hidden: Float32Array, width: number, { lengths, columns, pooling }
 const api = {
   /** A graph that is `tuned` has its operators chosen already, and the runtime must not fuse them again. */
   async load(graph: string, device: Device, tuned: boolean): Promise<void> {
+    // The word table is in half precision and very large, and a WebGPU adapter need not allow either.
+    const provider = device === "webgpu" ? { name: device, forceCpuNodeNames: WORD_LOOKUP_NODES } : device;
     session = await InferenceSession.create(graph, {
-      executionProviders: [device],
+      executionProviders: [provider],
       graphOptimizationLevel: tuned ? "basic" : "all",
       // An instance for each core beats threads inside one instance, whose small matrices divide badly.
       intraOpNumThreads: 1,

@@ -25,7 +25,7 @@ export interface InferenceSettings {
   hub?: HubSettings;
   /** How many instances of the model run side by side. By default, what suits the device. */
   threads?: number;
-  /** For benchmarks. By default, the fastest that passes the trial run. */
+  /** By default, the fastest that passes the trial run. */
   precision?: Precision;
   /** For benchmarks. By default, what suits the device. */
   batchTokens?: number;
@@ -40,8 +40,10 @@ export function inferenceSettings(env: Environment): InferenceSettings {
   if (!/^([1-9]\d{0,2})?$/.test(env.ITEMWISE_THREADS ?? "")) {
     throw invalid("ITEMWISE_THREADS", env, "a whole number from 1 to 999");
   }
+  if (!/^(auto|fp32|)$/.test(env.ITEMWISE_PRECISION ?? "")) throw invalid("ITEMWISE_PRECISION", env, "auto or fp32");
   return {
     device,
+    precision: env.ITEMWISE_PRECISION === "fp32" ? "fp32" : undefined,
     cacheDir: resolve(env.ITEMWISE_CACHE_DIR || join(userCacheDir(env), "itemwise")),
     encoder: env.ITEMWISE_ENCODER?.toLowerCase() === "none" ? null : env.ITEMWISE_ENCODER || DEFAULT_ENCODER,
     hub: hubSettings(env),
