@@ -60,7 +60,7 @@ function current(questions: AnalyzedQuestion[]): AnalyzedQuestion[] {
 }
 
 function title({ id, content }: AnalyzedQuestion): string {
-  return content.name || content.text || id;
+  return (content.name !== id && content.name) || content.text || id;
 }
 
 function signed(logit: number): string {

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { UserError } from "../domain/errors.js";
 import { analyzeCommand } from "./analyze.js";
 import { backupCommand, restoreCommand } from "./backup.js";
+import { demoCommand } from "./demo.js";
 import { loginCommand } from "./login.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./support/terminal.js";
@@ -14,6 +15,7 @@ import { workerCommand } from "./worker.js";
 const commands = [
   analyzeCommand,
   serveCommand,
+  demoCommand,
   workerCommand,
   loginCommand,
   tokenCommand,
