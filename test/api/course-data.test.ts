@@ -1,0 +1,171 @@
+import { rmSync, truncateSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { restoreBackup, writeBackup } from "../../src/db/backup.js";
+import { Database } from "../../src/db/database.js";
+import { localId } from "../../src/resolvers/support/ids.js";
+import { readConfig } from "../../src/server/config.js";
+import { importDataset } from "../../src/services/imports.js";
+import { freshDatabase, temporaryFolder } from "../support/database.js";
+import { wordedDataset } from "../support/filled-course.js";
+import { startTestServer, type TestServer } from "../support/server.js";
+
+let server: TestServer;
+beforeAll(async () => {
+  server = await startTestServer();
+});
+afterAll(() => server.stop());
+
+async function courseOf(questions: number, students: number) {
+  const id = await server.course();
+  await importDataset(server.ctx, localId("Course", id), "Test", wordedDataset("Wren", questions, students));
+  await server.settled(id);
+  return id;
+}
+
+async function recalibrate(courseId: string) {
+  await server.admin.mutate("calibrationStart", { courseId });
+  await server.settled(courseId);
+}
+
+const questionsOf = async (id: string, selection: string) =>
+  (await server.admin.query(`{ course(id: "${id}") { questions { nodes { ${selection} } } } }`)).course.questions.nodes;
+
+it("lists 500 questions with their difficulties in as many SQL queries as 5", async () => {
+  const id = await courseOf(500, 6);
+  const query = `query ($id: ID!, $first: Int!) { course(id: $id) { questions(first: $first) { totalCount nodes {
+    text difficulty { logit low high level } flags { code } course { name }
+    responses(first: 2) { totalCount nodes { score marks { origin } version { number } attempt { student { name } } } }
+  } } } }`;
+  const logged = vi.spyOn(server.app.db.source.logger, "logQuery");
+  const list = async (first: number) => {
+    logged.mockClear();
+    const { nodes } = (await server.admin.query(query, { id, first })).course.questions;
+    return {
+      estimated: nodes.filter(({ difficulty }: { difficulty: unknown }) => difficulty).length,
+      queries: logged.mock.calls.length,
+    };
+  };
+  const [few, many] = [await list(5), await list(500)];
+  logged.mockRestore();
+  expect([few.estimated, many.estimated]).toEqual([5, 500]);
+  expect(few.queries).toBeGreaterThan(2);
+  expect(many.queries).toBe(few.queries);
+});
+
+describe("a calibrated course", () => {
+  let id: string;
+  beforeAll(async () => {
+    id = await courseOf(12, 20);
+  });
+
+  it("counts marks that the instructor picked only once the question is fully marked", async () => {
+    const [essay] = await questionsOf(id, "statistics { responses } responses(status: AWAITING_MARK) { nodes { id } }");
+    const counted = async () => (
+      await recalibrate(id),
+      (await questionsOf(id, "statistics { responses }"))[0].statistics.responses
+    );
+    const [last, ...others] = essay.responses.nodes;
+    expect(essay.statistics.responses).toBe(10);
+    for (const response of others) await server.admin.mutate("responseMark", { ...response, score: 1 });
+    expect(
+      (await server.admin.query(`{ course(id: "${id}") { calibration { outdated } } }`)).course.calibration.outdated,
+    ).toBe(true);
+    expect(await counted()).toBe(10);
+    await server.admin.mutate("responseMark", { ...last, score: 0 });
+    expect(await counted()).toBe(20);
+  });
+
+  it("keeps every mark of a response, and refuses one above its maximum", async () => {
+    const [response] = (await questionsOf(id, "responses(first: 1) { nodes { id } }"))[0].responses.nodes;
+    expect((await server.admin.attempt("responseMark", { ...response, score: 1.5 })).userErrors).toMatchObject([
+      { field: "score" },
+    ]);
+    await server.admin.mutate("responseMark", { ...response, score: 0 });
+    const marked = await server.admin.mutate(
+      "responseMark",
+      { ...response, score: 0.5 },
+      "response { status score sourceScore marks { score origin } }",
+    );
+    const marks = [0, 0.5].map((score) => ({ score, origin: "INSTRUCTOR_PICK" }));
+    expect(marked.response).toEqual({ status: "MARKED", score: 0.5, sourceScore: 1, marks });
+    await expect(server.app.db.query("UPDATE mark SET score = 1")).rejects.toThrow("never changed");
+  });
+
+  it("keeps a question's responses through a renaming, and only a widened estimate through a rewrite", async () => {
+    const selection = "id difficulty { basis logit low high } statistics { responses }";
+    const [, renamed, rewritten] = await questionsOf(id, selection);
+    await server.admin.mutate("questionUpdate", { id: renamed.id, name: "A new name" });
+    await server.admin.mutate("questionUpdate", { id: rewritten.id, text: "Something else altogether?" });
+    await recalibrate(id);
+
+    const [, kept, widened] = await questionsOf(id, selection);
+    expect(kept).toMatchObject({ difficulty: { basis: "MEASURED" }, statistics: { responses: 20 } });
+    expect(widened).toMatchObject({ difficulty: { basis: "PREDICTED" }, statistics: { responses: 0 } });
+    const width = ({ difficulty }: typeof widened) => difficulty.high - difficulty.low;
+    expect(width(widened)).toBeGreaterThan(width(rewritten));
+    expect(Math.abs(widened.difficulty.logit - rewritten.difficulty.logit)).toBeLessThan(0.5);
+  });
+
+  it("predicts a draft with a model that it names", async () => {
+    const query = `{ difficultyPredictions(courseId: "${id}", drafts: [{ text: "Wren question 99" }]) { difficulty { basis } prediction { model } } }`;
+    expect((await server.admin.query(query)).difficultyPredictions).toEqual([
+      { difficulty: { basis: "PREDICTED" }, prediction: { model: expect.stringContaining("words") } },
+    ]);
+  });
+
+  it("deletes an answered question only when told to take its responses too", async () => {
+    const question = (await questionsOf(id, "id")).at(-1);
+    const stored = () =>
+      server.app.db.query(`SELECT FROM response WHERE "questionId" = $1`, [localId("Question", question.id)]);
+    expect((await server.admin.attempt("questionDelete", question)).userErrors).toMatchObject([
+      { code: "HAS_RESPONSES" },
+    ]);
+    expect(await stored()).toHaveLength(20);
+    await server.admin.mutate("questionDelete", { ...question, withResponses: true });
+    expect(await stored()).toHaveLength(0);
+    await server.settled(id);
+  });
+
+  it("comes back whole from a backup, and never from half of one or over other data", async () => {
+    const folder = temporaryFolder();
+    const [whole, cut] = [join(folder, "whole"), join(folder, "cut")];
+    await server.admin.upload(id, "bytes", Uint8Array.of(0, 255, 10, 9));
+    for (const file of [whole, cut]) await writeBackup(server.app.db, file);
+    truncateSync(cut, Math.floor(statSync(cut).size / 2));
+    const contents = async (db: Database) => {
+      const tables = [];
+      for (const { tableName } of db.source.entityMetadatas)
+        tables.push(await db.query(`SELECT it::text FROM "${tableName}" it ORDER BY 1`));
+      return tables;
+    };
+
+    const target = await freshDatabase();
+    const db = await Database.open(readConfig(target.env));
+    try {
+      await expect(restoreBackup(db, cut)).rejects.toThrow("not a whole Itemwise backup");
+      await restoreBackup(db, whole);
+      await db.migrate();
+      expect(await contents(db)).toEqual(await contents(server.app.db));
+      expect(await db.query(`INSERT INTO course (name, "levelCuts") VALUES ('New', '{}') RETURNING id`)).toEqual([
+        { id: localId("Course", id) + 1 },
+      ]);
+      await expect(restoreBackup(db, whole)).rejects.toThrow("never overwrites");
+    } finally {
+      await db.close();
+      await target.drop();
+      rmSync(folder, { recursive: true });
+    }
+  });
+
+  it("leaves no row behind when it is deleted", async () => {
+    await server.admin.mutate("courseDelete", { id });
+    for (const { tableName, columns } of server.app.db.source.entityMetadatas) {
+      if (!columns.some(({ propertyName }) => propertyName === "courseId")) continue;
+      expect(
+        await server.app.db.query(`SELECT FROM "${tableName}" WHERE "courseId" = $1`, [localId("Course", id)]),
+        tableName,
+      ).toEqual([]);
+    }
+  });
+});

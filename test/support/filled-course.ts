@@ -1,0 +1,49 @@
+import { DatasetBuilder } from "../../src/domain/dataset-builder.js";
+import { ResponseStatus } from "../../src/domain/dataset.js";
+import { questionContent } from "../../src/domain/question.js";
+import { localId } from "../../src/resolvers/support/ids.js";
+import { importDataset } from "../../src/services/imports.js";
+import type { TestServer } from "./server.js";
+
+/** A quiz of choice questions and one essay, which half of the class awaits a mark for. Every text holds `word`. */
+export function wordedDataset(word: string, questionCount: number, studentCount: number) {
+  const builder = new DatasetBuilder();
+  const quiz = builder.addQuiz({ name: `${word} quiz`, source: "FILE", aliases: [`test:${word}`] });
+  const options = [true, false].map((correct) => ({
+    text: `${word} option ${correct}`,
+    html: null,
+    correct,
+    credit: Number(correct),
+  }));
+  for (let index = 0; index < questionCount; index++) {
+    const kind =
+      index === 0
+        ? { type: "ESSAY" as const, referenceAnswers: [`${word} reference`] }
+        : { type: "SINGLE_CHOICE" as const, options };
+    const content = questionContent({ text: `${word} question ${index}`, chapter: `${word} chapter`, ...kind });
+    builder.addItem(quiz, {
+      question: builder.addQuestion({ id: `q${index}`, aliases: [`plain:q${index}`], content }),
+    });
+  }
+  for (let index = 0; index < studentCount; index++) {
+    const [name, sections] = [`${word} student ${index}`, [`${word} section ${index % 2}`]];
+    const student = builder.addStudent({ id: name, name, sections, aliases: [{ kind: "FILE_ID", value: name }] });
+    const attempt = builder.addAttempt({ quiz, student });
+    const status = index % 2 ? ResponseStatus.AWAITING_MARK : ResponseStatus.MARKED;
+    builder.responses.add(attempt, 0, status, Number(index % 4 === 0), { text: `${word} essay ${index}` });
+    for (let question = 1; question < questionCount; question++) {
+      const right = (index * 7 + question * 3) % studentCount <= index;
+      builder.responses.add(attempt, question, ResponseStatus.MARKED, Number(right), { chosen: right ? 1 : 2 });
+    }
+  }
+  return builder.build();
+}
+
+/** A course with at least one object of every type. `unlisted` holds the ids that no field of the schema lists. */
+export async function fillCourse(server: TestServer, word: string) {
+  const id = await server.course(word);
+  await importDataset(server.ctx, localId("Course", id), word, wordedDataset(word, 10, 8));
+  const unlisted = [await server.admin.upload(id, `${word}.csv`, `student,q1\n${word},1\n`)];
+  await server.settled(id);
+  return { id, unlisted };
+}
