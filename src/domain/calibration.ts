@@ -139,6 +139,10 @@ export interface OptionStatistics {
 export interface GroupComparison {
   group: string;
   responses: number;
+  /** The share who did well, among those of the group who have equally able others to be compared with. */
+  successRate: number;
+  /** The same for those others, weighted to the group's abilities. */
+  othersSuccessRate: number;
   /** The others' odds of success over the group's. Null where it is zero or infinite. */
   oddsRatio: number | null;
   /** ETS's delta, −2.35 × the log odds ratio. Negative where the question is harder for the group. */

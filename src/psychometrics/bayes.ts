@@ -3,24 +3,25 @@ import { blockStandardErrors, MAX_INVERTED_STEPS, type StandardErrors } from "./
 import { marginalInformation } from "./marginal-information.js";
 import { type MarginalEvaluation, MarginalLikelihood } from "./marginal-likelihood.js";
 import { difficultiesOf } from "./model.js";
+import { posteriorMeans } from "./posterior-means.js";
 import { centred, type RaschFit } from "./rasch-fit.js";
 import { indices, itemCount, topScore } from "./response-matrix.js";
 import { type ScoreGroups, startingSteps } from "./score-groups.js";
 import { dot, logSumExp, mean } from "./statistics.js";
 
-/** Of the log of the abilities' standard deviation: most classes lie between 0.5 and 2 logits. */
-const LOG_SPREAD: Normal = { mean: 0, sd: 0.4 };
-/** Of the log of the difficulties' standard deviation. */
-const LOG_WIDTH: Normal = { mean: Math.log(1.2), sd: 0.4 };
+/** Of the log of the abilities' standard deviation: most classes lie between 0.55 and 1.8 logits. */
+const LOG_SPREAD: Normal = { mean: 0, sd: 0.3 };
+/** Of the log of the difficulties' standard deviation. On the wide side, since real tests have outliers that a narrow prior hides. */
+const LOG_WIDTH: Normal = { mean: Math.log(1.5), sd: 0.25 };
 /** How far the mean difficulty may lie from the mean ability. It matters only when nearly every answer is the same. */
 const CENTRE_SD = 2;
 /** How far an item's steps lie from their mean. */
-export const STEP_SD = 1.5;
+export const STEP_SD = 1.2;
 
 /**
  * The hierarchical Rasch model. Difficulties are normal around a common centre, with a width that is learnt from the
  * items, so every estimate is finite. An item with a prior of its own, measured from that centre, uses it instead.
- * Estimates are posterior modes; their errors are Laplace's, plus what the uncertainty in the width adds.
+ * Estimates are posterior means; their errors are Laplace's, plus what the uncertainty in the width adds.
  */
 export function fitBayes(groups: ScoreGroups, priors: readonly (Normal | null)[] = []): RaschFit {
   const likelihood = new MarginalLikelihood(groups);
@@ -29,10 +30,12 @@ export function fitBayes(groups: ScoreGroups, priors: readonly (Normal | null)[]
   let point: Float64Array = Float64Array.from([...steps, 1, mean(steps)]);
   let evaluation: MarginalEvaluation;
   let width: WidthPosterior;
+  let means: Float64Array;
   for (let round = 0; ; round++) {
     ({ point, evaluation } = likelihood.maximise(point, (at, result) => prior.penalise(at, result)));
-    width = prior.widthPosterior(point, evaluation);
-    if (width.largestMove < 10 * likelihood.tolerance || round === 30) break;
+    means = posteriorMeans(point, likelihood.posteriors, evaluation.blocks);
+    width = prior.widthPosterior(means, evaluation);
+    if (width.largestMove < Math.max(5e-6, 2 * likelihood.tolerance) || round === 30) break;
     prior.width = width.estimate;
   }
 
@@ -44,7 +47,7 @@ export function fitBayes(groups: ScoreGroups, priors: readonly (Normal | null)[]
     for (let step = stepStart[item]; step < stepStart[item + 1]; step++)
       errors.stepSe[step] = widen(errors.stepSe[step]);
   }
-  const { origin, ...items } = centred(stepStart, point);
+  const { origin, ...items } = centred(stepStart, means);
   return {
     ...items,
     se: errors.se,

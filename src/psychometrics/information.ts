@@ -1,9 +1,11 @@
-import { itemCount, topScore } from "./response-matrix.js";
+import { bucketed, itemCount, topScore } from "./response-matrix.js";
 import { dot } from "./statistics.js";
 import type { StepBlocks } from "./step-blocks.js";
 
 /** Inverting takes cubic time and square memory. Beyond this many steps, each item's own block stands in. */
 export const MAX_INVERTED_STEPS = 3000;
+
+const BATCH = 1 << 15;
 
 export interface StandardErrors {
   /** Of each item's difficulty and of each step, measured from the mean of all difficulties. */
@@ -16,6 +18,11 @@ export class Information {
   /** The length of a row. Unit diagonal entries pad it to a multiple of four for `substituteFour`. */
   readonly width: number;
   readonly values: Float64Array;
+  /** The entries of outer products that wait to be applied: each one's row, its vector's first entry, and its two values. */
+  private readonly place = new Int32Array(BATCH);
+  private readonly first = new Int32Array(BATCH);
+  private readonly vectors = new Float64Array(2 * BATCH);
+  private waiting = 0;
 
   constructor(
     private readonly stepStart: Uint32Array,
@@ -44,19 +51,37 @@ export class Information {
 
   /** Subtracts `weight` × (aaᵀ + bbᵀ), for vectors that are zero but at the first `count` of the rising `places`. */
   subtractOuter(places: Uint32Array, count: number, weight: number, a: Float64Array, b: Float64Array): void {
-    const { values, width } = this;
-    for (let row = 0; row < count; row++) {
-      const base = places[row] * width;
-      const scaledA = weight * a[row];
-      const scaledB = weight * b[row];
-      for (let column = 0; column <= row; column++) {
-        values[base + places[column]] -= scaledA * a[column] + scaledB * b[column];
+    if (this.waiting + count > this.place.length) this.flush();
+    const { place, first, vectors, waiting } = this;
+    const scale = Math.sqrt(weight);
+    for (let index = 0; index < count; index++) {
+      place[waiting + index] = places[index];
+      first[waiting + index] = waiting;
+      vectors[2 * (waiting + index)] = scale * a[index];
+      vectors[2 * (waiting + index) + 1] = scale * b[index];
+    }
+    this.waiting += count;
+  }
+
+  /** Applies the waiting products row by row. One at a time, each would miss the cache all over a large matrix. */
+  private flush(): void {
+    const { values, width, place, first, vectors } = this;
+    const { order } = bucketed(place.subarray(0, this.waiting), width);
+    for (let index = 0; index < order.length; index++) {
+      const entry = order[index] | 0;
+      const base = Math.imul(place[entry], width);
+      const a = vectors[2 * entry];
+      const b = vectors[2 * entry + 1];
+      for (let other = first[entry]; other <= entry; other++) {
+        values[(base + place[other]) | 0] -= a * vectors[other << 1] + b * vectors[(other << 1) | 1];
       }
     }
+    this.waiting = 0;
   }
 
   /** Uses the matrix up. Null where it is singular. `variances` are those of the parameters as they stand. */
   standardErrors(): (StandardErrors & { variances: Float64Array }) | null {
+    this.flush();
     if (!this.factorise()) return null;
     const { width, stepStart } = this;
     const roots = this.inverseRoots();
@@ -173,9 +198,7 @@ export function blockStandardErrors(blocks: StepBlocks): StandardErrors {
     const top = topScore(blocks, item);
     let total = 0;
     for (let step = 0; step < top; step++) {
-      const column = new Float64Array(top);
-      column[step] = 1;
-      blocks.solveItem(item, column, 0);
+      const column = blocks.inverseColumn(item, step);
       stepSe[stepStart[item] + step] = Math.sqrt(column[step]);
       for (const covariance of column) total += covariance;
     }

@@ -8,14 +8,12 @@ export type StratifiedCounts = Float64Array;
 
 /**
  * Compares a focal group with everyone else in `all` (Holland and Thayer 1988). The standard error is Robins, Breslow
- * and Greenland's, and chi-square has the continuity correction. `harder` says which way the difference points.
+ * and Greenland's, and chi-square has the continuity correction.
  * Null where no stratum holds both groups and both outcomes.
  */
-export function mantelHaenszel(
-  focal: StratifiedCounts,
-  all: StratifiedCounts,
-): (MantelHaenszel & { harder: boolean }) | null {
+export function mantelHaenszel(focal: StratifiedCounts, all: StratifiedCounts): MantelHaenszel | null {
   let responses = 0, excess = 0, variance = 0, r = 0, s = 0, pr = 0, mixed = 0, qs = 0; // prettier-ignore
+  let matched = 0, right = 0, othersRight = 0; // prettier-ignore
   for (let place = 0; place < all.length; place += 2) {
     const focalWrong = focal[place];
     const focalRight = focal[place + 1];
@@ -25,6 +23,11 @@ export function mantelHaenszel(
     responses += focalWrong + focalRight;
     if (n < 2) continue;
     const others = otherRight + otherWrong;
+    if (others > 0) {
+      matched += n - others;
+      right += focalRight;
+      othersRight += ((n - others) * otherRight) / others;
+    }
     excess += otherRight - (others * all[place + 1]) / n;
     variance += (others * (n - others) * all[place] * all[place + 1]) / (n * n * (n - 1));
     const concordant = (otherRight * focalWrong) / n;
@@ -46,6 +49,7 @@ export function mantelHaenszel(
     seLogOdds: finite ? Math.sqrt(pr / (2 * r * r) + mixed / (2 * r * s) + qs / (2 * s * s)) : null,
     chiSquare,
     p: chiSquareTail(chiSquare, 1),
-    harder: excess > 0,
+    successRate: right / matched,
+    othersSuccessRate: othersRight / matched,
   };
 }

@@ -1,7 +1,7 @@
 import { Information } from "./information.js";
 import type { MarginalEvaluation } from "./marginal-likelihood.js";
 import { MAX_STEPS } from "./model.js";
-import type { Posteriors } from "./posteriors.js";
+import { BLOCK, gather, type Posteriors } from "./posteriors.js";
 import { itemCount, topScore } from "./response-matrix.js";
 import { formSteps } from "./score-groups.js";
 
@@ -22,44 +22,68 @@ export function marginalInformation(posteriors: Posteriors, evaluation: Marginal
   const places = new Uint32Array(spread + 1);
   const first = new Float64Array(spread + 1);
   const second = new Float64Array(spread + 1);
-  const spreadScore = new Float64Array(z.length);
+  const expected = new Float64Array(z.length);
   const polynomials = new Polynomials(z.length);
   for (let form = 0; form < forms.length; form++) {
     const count = formSteps(stepStart, forms[form], places);
+    const steps = places.subarray(0, count);
     places[count] = spread;
     for (let group = groupStart[form]; group < groupStart[form + 1]; group++) {
       const low = firstNode[group];
       const nodes = start[group + 1] - start[group];
+      for (let node = low; node < low + nodes; node += BLOCK)
+        gather(passing, steps, expected, Math.min(node, z.length - BLOCK));
       // Over a narrow posterior, the third degree adds under 1e-4 of an item's information.
       const degrees = forms.length > 1000 && posteriors.moments(group).sd < 0.6 ? 2 : 6;
       polynomials.restart(posteriors.weight, start[group], z, low, nodes);
       for (let degree = 0; degree < degrees; degree += 2) {
         const odd = polynomials.next();
         const even = polynomials.next();
-        spreadScore.fill(groups.score[group], 0, nodes);
-        for (let index = 0; index < count; index++) {
-          const base = places[index] * z.length + low;
-          let a = 0;
-          let b = 0;
-          for (let node = 0; node < nodes; node++) {
-            const chance = passing[base + node];
-            a += odd[node] * chance;
-            b += even[node] * chance;
-            spreadScore[node] -= chance;
-          }
-          first[index] = a;
-          second[index] = b;
-        }
+        project(passing, z.length, steps, low, nodes, odd, even, first, second);
         first[count] = second[count] = 0;
         for (let node = 0; node < nodes; node++) {
-          first[count] += odd[node] * z[low + node] * spreadScore[node];
-          second[count] += even[node] * z[low + node] * spreadScore[node];
+          const spreadScore = z[low + node] * (groups.score[group] - expected[low + node]);
+          first[count] += odd[node] * spreadScore;
+          second[count] += even[node] * spreadScore;
         }
         information.subtractOuter(places, count + 1, groups.size[group], first, second);
       }
     }
   }
   return information;
+}
+
+/** Writes the dot products of two polynomials with each step's row of `passing`, over `nodes` nodes from `low`. */
+function project(
+  passing: Float64Array,
+  width: number,
+  steps: Uint32Array,
+  low: number,
+  nodes: number,
+  odd: Float64Array,
+  even: Float64Array,
+  first: Float64Array,
+  second: Float64Array,
+): void {
+  // Two steps at a time share the polynomials' loads. An odd last step is paired with itself.
+  for (let index = 0; index < steps.length; index += 2) {
+    const next = Math.min(index + 1, steps.length - 1);
+    const row = (Math.imul(steps[index], width) + low) | 0;
+    const nextRow = (Math.imul(steps[next], width) + low) | 0;
+    let a = 0, b = 0, c = 0, d = 0; // prettier-ignore
+    for (let node = 0; node < nodes; node++) {
+      const chance = passing[(row + node) | 0];
+      const nextChance = passing[(nextRow + node) | 0];
+      a += odd[node] * chance;
+      b += even[node] * chance;
+      c += odd[node] * nextChance;
+      d += even[node] * nextChance;
+    }
+    first[index] = a;
+    second[index] = b;
+    first[next] = c;
+    second[next] = d;
+  }
 }
 
 /** A row for each step: its chance of being passed at each node. Also adds the steps' known-ability terms with the spread. */
@@ -79,7 +103,7 @@ function tabulatePassing(posteriors: Posteriors, information: Information): Floa
         const step = groups.stepStart[item] + score - 1;
         passing[step * z.length + node] = tail += probabilities[score];
         covariance += (score - mean) * probabilities[score];
-        information.add(spread, step, -posteriors.responses[node * items + item] * z[node] * covariance);
+        information.add(spread, step, -posteriors.responsesAt(node, item) * z[node] * covariance);
       }
     }
   }

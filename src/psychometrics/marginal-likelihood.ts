@@ -25,6 +25,8 @@ export class MarginalLikelihood {
   posteriors!: Posteriors;
   /** The spread's place in a point. */
   readonly spread: number;
+  /** The point that the posteriors are for. A search that resumes there need not work them out again. */
+  private current: Float64Array | null = null;
   private readonly totals: Float64Array;
   private readonly persons: number;
 
@@ -42,8 +44,10 @@ export class MarginalLikelihood {
     const needed = (at: Float64Array): number =>
       nodeSpacing(this.groups, { stepStart: this.groups.stepStart, steps: at }, Math.abs(at[this.spread]));
     for (let spacing = needed(point); ;) {
-      if (!this.posteriors || spacing < 0.9 * this.posteriors.spacing)
+      if (!this.posteriors || spacing < 0.9 * this.posteriors.spacing) {
         this.posteriors = new Posteriors(this.groups, spacing);
+        this.current = null;
+      }
       const minimum = search(point);
       point = minimum.point;
       if (Math.abs(point[this.spread]) > WIDEST_SPREAD) return { ...minimum, converged: false };
@@ -67,13 +71,15 @@ export class MarginalLikelihood {
 
   /** In logits. Far under any standard error, and looser only where each pass is costly. */
   get tolerance(): number {
-    return this.groups.score.length > 5000 ? 2e-5 : 1e-7;
+    return this.groups.score.length > 5000 ? 2e-4 : 1e-7;
   }
 
   evaluate(point: Float64Array): MarginalEvaluation {
     const { groups, totals, spread, persons } = this;
     const sd = point[spread];
-    const posteriors = this.posteriors.update(point, { mean: 0, sd });
+    const { posteriors } = this;
+    if (point !== this.current) posteriors.update(point, { mean: 0, sd });
+    this.current = point;
     const items = itemCount(groups);
     const blocks = new StepBlocks(groups.stepStart);
     const gradient = new Float64Array(point.length);
@@ -84,7 +90,7 @@ export class MarginalLikelihood {
     for (let node = 0; node < posteriors.z.length; node++) {
       const z = posteriors.z[node];
       for (let item = 0; item < items; item++) {
-        const count = posteriors.responses[node * items + item];
+        const count = posteriors.responsesAt(node, item);
         if (count === 0) continue;
         blocks.addResponses(item, posteriors.probabilitiesAt(node, item, probabilities), count, gradient);
         cumulants.clear().add(probabilities, topScore(groups, item));

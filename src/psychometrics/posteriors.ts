@@ -6,7 +6,9 @@ import type { ScoreGroups } from "./score-groups.js";
 /** The grid reaches this many standard deviations to each side of the population's mean. */
 const REACH = 8;
 /** A posterior ends at the first node whose log density is this far under its peak. */
-const TAIL = 13;
+const TAIL = 10;
+/** Nodes are summed over a form four at a time, which share a cache line and the loads of the form's items. */
+export const BLOCK = 4;
 
 /**
  * The widest spacing of nodes, in population standard deviations, that loses no accuracy. The trapezoid rule's error on
@@ -21,7 +23,11 @@ export function nodeSpacing(groups: ScoreGroups, items: Items, sd: number): numb
     return peak;
   });
   let information = 0;
-  for (const form of groups.forms) information = Math.max(information, gather(peaks, 0, form));
+  for (const form of groups.forms) {
+    let total = 0;
+    for (let index = 0; index < form.length; index++) total += peaks[form[index]];
+    information = Math.max(information, total);
+  }
   return Math.min(0.5, 0.6 / sd, 1.1 / Math.sqrt(1 + sd * sd * information));
 }
 
@@ -39,16 +45,18 @@ export class Posteriors {
   readonly firstNode: Int32Array;
   weight: Float64Array;
   /** A row for each node, laid out like `ScoreGroups.scoreCounts`. */
-  readonly probabilities: Float64Array;
-  /** A row for each node: how many of each item's responses are expected to come from there. */
-  readonly responses: Float64Array;
+  private readonly probabilities: Float64Array;
+  /** A row for each item: how many of its responses are expected to come from each node. */
+  private readonly responses: Float64Array;
   /** The marginal log-likelihood, less the part that is linear in the steps. */
   logNormaliser = 0;
 
+  private steps!: Float64Array;
   private readonly peak: Int32Array;
   private readonly logPrior: Float64Array;
   private readonly itemLogSums: Float64Array;
   private readonly formLogSums: Float64Array;
+  /** By block: the form whose sums it holds, or -1 while no posterior has reached it. */
   private readonly summedForm: Int32Array;
   private readonly density: Float64Array;
   private readonly formMass: Float64Array;
@@ -57,8 +65,8 @@ export class Posteriors {
     readonly groups: ScoreGroups,
     readonly spacing: number,
   ) {
-    const middle = Math.ceil(REACH / spacing);
-    const nodes = 2 * middle + 1;
+    const middle = (BLOCK / 2) * Math.ceil(REACH / spacing / (BLOCK / 2));
+    const nodes = 2 * middle;
     const count = groups.score.length;
     this.z = Float64Array.from({ length: nodes }, (_, node) => (node - middle) * spacing);
     this.logPrior = this.z.map((z) => Math.log(spacing / Math.sqrt(2 * Math.PI)) - 0.5 * z * z);
@@ -71,7 +79,7 @@ export class Posteriors {
     this.peak = new Int32Array(count).fill(middle);
     this.itemLogSums = new Float64Array(this.responses.length);
     this.formLogSums = new Float64Array(nodes);
-    this.summedForm = new Int32Array(nodes);
+    this.summedForm = new Int32Array(nodes / BLOCK);
     this.density = new Float64Array(nodes);
     this.formMass = new Float64Array(nodes);
   }
@@ -82,10 +90,10 @@ export class Posteriors {
   }
 
   update(steps: Float64Array, population: Normal): this {
-    this.tabulate(steps, population);
+    this.steps = steps;
+    this.z.forEach((z, node) => (this.ability[node] = population.mean + population.sd * z));
     const { forms, groupStart } = this.groups;
     const { formMass, responses, firstNode, start } = this;
-    const items = itemCount(this.groups);
     responses.fill(0);
     this.summedForm.fill(-1);
     this.logNormaliser = 0;
@@ -97,15 +105,18 @@ export class Posteriors {
         low = Math.min(low, firstNode[group]);
         high = Math.max(high, firstNode[group] + start[group + 1] - start[group]);
       }
-      for (let node = low; node < high; node++) {
-        scatter(responses, node * items, forms[form], formMass[node]);
-        formMass[node] = 0;
+      for (let node = low; node < high; node += BLOCK) {
+        scatter(responses, forms[form], formMass, Math.min(node, formMass.length - BLOCK));
       }
     }
     return this;
   }
 
-  /** Copies an item's score probabilities at a node. */
+  responsesAt(node: number, item: number): number {
+    return this.responses[item * this.z.length + node];
+  }
+
+  /** Copies an item's score probabilities at a node that some posterior reaches. */
   probabilitiesAt(node: number, item: number, out: Float64Array): Float64Array {
     const first = node * this.groups.scoreCounts.length + this.groups.stepStart[item] + item;
     for (let score = topScore(this.groups, item); score >= 0; score--) out[score] = this.probabilities[first + score];
@@ -127,31 +138,26 @@ export class Posteriors {
     return { mean, sd: Math.sqrt(variance) };
   }
 
-  private tabulate(steps: Float64Array, population: Normal): void {
-    const { stepStart } = this.groups;
-    const items = itemCount(this.groups);
+  private tabulate(block: number): void {
+    const { steps, probabilities, itemLogSums } = this;
+    const { stepStart, scoreCounts } = this.groups;
     const row = new Float64Array(MAX_STEPS + 1);
-    let place = 0;
-    for (let node = 0; node < this.z.length; node++) {
-      const ability = (this.ability[node] = population.mean + population.sd * this.z[node]);
-      for (let item = 0; item < items; item++) {
-        const top = stepStart[item + 1] - stepStart[item];
-        this.itemLogSums[node * items + item] = scoreProbabilities(
-          ability,
-          steps,
-          stepStart[item],
-          stepStart[item + 1],
-          row,
-        );
-        for (let score = 0; score <= top; score++) this.probabilities[place++] = row[score];
+    for (let node = block * BLOCK; node < (block + 1) * BLOCK; node++) {
+      for (let item = 0, place = node * scoreCounts.length; item < stepStart.length - 1; item++) {
+        const first = stepStart[item];
+        const end = stepStart[item + 1];
+        itemLogSums[item * this.z.length + node] = scoreProbabilities(this.ability[node], steps, first, end, row);
+        for (let score = 0; score <= end - first; score++) probabilities[place++] = row[score];
       }
     }
   }
 
   private logDensity(form: number, score: number, node: number): number {
-    if (this.summedForm[node] !== form) {
-      this.summedForm[node] = form;
-      this.formLogSums[node] = gather(this.itemLogSums, node * itemCount(this.groups), this.groups.forms[form]);
+    const block = (node / BLOCK) | 0;
+    if (this.summedForm[block] !== form) {
+      if (this.summedForm[block] < 0) this.tabulate(block);
+      this.summedForm[block] = form;
+      gather(this.itemLogSums, this.groups.forms[form], this.formLogSums, block * BLOCK);
     }
     return (this.density[node] = this.logPrior[node] + score * this.ability[node] - this.formLogSums[node]);
   }
@@ -190,27 +196,33 @@ export class Posteriors {
   }
 }
 
-/** Four running sums, since one would wait on its own last addition. */
-function gather(table: Float64Array, base: number, places: Uint32Array): number {
+/** Sums the form's rows of `table` into `totals`, at the block of nodes that begins at `node`. */
+export function gather(table: Float64Array, form: Uint32Array, totals: Float64Array, node: number): void {
+  const nodes = totals.length | 0;
   let a = 0, b = 0, c = 0, d = 0; // prettier-ignore
-  let index = 0;
-  for (const end = places.length - 3; index < end; index += 4) {
-    a += table[base + places[index]];
-    b += table[base + places[index + 1]];
-    c += table[base + places[index + 2]];
-    d += table[base + places[index + 3]];
+  for (let index = 0; index < form.length; index++) {
+    const place = (Math.imul(form[index], nodes) + node) | 0;
+    a += table[place];
+    b += table[(place + 1) | 0];
+    c += table[(place + 2) | 0];
+    d += table[(place + 3) | 0];
   }
-  for (; index < places.length; index++) a += table[base + places[index]];
-  return a + b + c + d;
+  totals[node] = a;
+  totals[node + 1] = b;
+  totals[node + 2] = c;
+  totals[node + 3] = d;
 }
 
-function scatter(table: Float64Array, base: number, places: Uint32Array, value: number): void {
-  let index = 0;
-  for (const end = places.length - 3; index < end; index += 4) {
-    table[base + places[index]] += value;
-    table[base + places[index + 1]] += value;
-    table[base + places[index + 2]] += value;
-    table[base + places[index + 3]] += value;
+/** Adds that block of `mass` to each of the form's rows of `table`, and clears it. */
+function scatter(table: Float64Array, form: Uint32Array, mass: Float64Array, node: number): void {
+  const nodes = mass.length | 0;
+  const a = mass[node], b = mass[node + 1], c = mass[node + 2], d = mass[node + 3]; // prettier-ignore
+  for (let index = 0; index < form.length; index++) {
+    const place = (Math.imul(form[index], nodes) + node) | 0;
+    table[place] += a;
+    table[(place + 1) | 0] += b;
+    table[(place + 2) | 0] += c;
+    table[(place + 3) | 0] += d;
   }
-  for (; index < places.length; index++) table[base + places[index]] += value;
+  mass[node] = mass[node + 1] = mass[node + 2] = mass[node + 3] = 0;
 }

@@ -44,8 +44,16 @@ export class StepBlocks {
     for (let item = 0; item < itemCount(this); item++) this.solveItem(item, vector, this.stepStart[item]);
   }
 
-  /** The same for one item, whose part of `vector` begins at `first`. */
-  solveItem(item: number, vector: Float64Array, first: number): void {
+  /** One column of the inverse of an item's block. */
+  inverseColumn(item: number, step: number): Float64Array {
+    const column = new Float64Array(topScore(this, item));
+    column[step] = 1;
+    this.solveItem(item, column, 0);
+    return column;
+  }
+
+  /** Solves for one item, whose part of `vector` begins at `first`. */
+  private solveItem(item: number, vector: Float64Array, first: number): void {
     const top = topScore(this, item);
     for (let place = 0; place < top * top; place++) work[place] = this.values[this.start[item] + place];
     for (let pivot = 0; pivot < top; pivot++) {

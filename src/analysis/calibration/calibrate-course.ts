@@ -21,7 +21,7 @@ export function calibrateCourse(dataset: Dataset, settings: CalibrationSettings)
   const { method, attemptRule } = settings;
   const attempts = countedAttempts(dataset, attemptRule);
   const sittings = sittingsOf(dataset, attempts);
-  const counted = countedResponses(dataset, attempts, attemptRule, Boolean(dataset.responses.chosen ?? sittings.ofRow));
+  const counted = countedResponses(dataset, attempts, settings, Boolean(dataset.responses.chosen ?? sittings.ofRow));
 
   const usable = counted.categories.map(
     (own, question) => own !== null && !dataset.questions[question].excluded && (method === "BAYES" || varies(own)),

@@ -18,14 +18,20 @@ export interface Categories {
 /**
  * Each level that somebody earned is a category, in order, so one that nobody earned leaves no gap. Where everybody
  * earned the same, no marks and full marks are added, so that there is something to be likelier than.
+ * `keepFull` keeps full marks in any case: that nobody reached them is evidence of difficulty, which a prior can use.
  */
-export function categoriesOf(levelCounts: Uint32Array, levelShares: Float64Array): Categories | null {
+export function categoriesOf(
+  levelCounts: Uint32Array,
+  levelShares: Float64Array,
+  keepFull: boolean,
+): Categories | null {
   const earned = indices(LEVELS).filter((level) => levelCounts[level] > 0);
   if (earned.length === 0) return null;
   const rounded = earned.length > MOST_CATEGORIES;
   const bandOf = (level: number): number => (rounded ? 10 * Math.round(level / 10) : level);
   const used = new Set(earned.map(bandOf));
   if (used.size === 1) used.add(0).add(LEVELS - 1);
+  if (keepFull) used.add(LEVELS - 1);
   const bands = [...used].sort((a, b) => a - b);
 
   const ofLevel = new Uint8Array(LEVELS);

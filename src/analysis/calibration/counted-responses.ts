@@ -1,3 +1,4 @@
+import type { CalibrationSettings } from "../../domain/calibration.js";
 import { type AttemptRule, type Dataset, ResponseStatus } from "../../domain/dataset.js";
 import { offsets, type ResponseMatrix } from "../../psychometrics/response-matrix.js";
 import { type Categories, categoriesOf, LEVELS } from "./categories.js";
@@ -19,7 +20,7 @@ export interface CountedResponses {
 export function countedResponses(
   dataset: Dataset,
   attempts: CountedAttempts,
-  rule: AttemptRule,
+  { method, attemptRule }: CalibrationSettings,
   withOrigins: boolean,
 ): CountedResponses {
   const rows = new Rows(dataset, withOrigins);
@@ -27,7 +28,7 @@ export function countedResponses(
   const start = [0];
   for (let student = 0; student < dataset.students.length; student++) {
     for (let repeat = 0, more = true; more; repeat++) {
-      more = rows.add(attempts, student, rule, repeat);
+      more = rows.add(attempts, student, attemptRule, repeat);
       if (rows.size === start[studentOf.length]) break;
       start.push(rows.size);
       studentOf.push(student);
@@ -38,6 +39,7 @@ export function countedResponses(
     categoriesOf(
       rows.levelCounts.subarray(question * LEVELS, (question + 1) * LEVELS),
       rows.levelShares.subarray(question * LEVELS, (question + 1) * LEVELS),
+      method === "BAYES",
     ),
   );
   const categoryOf = new Uint8Array(categories.length * LEVELS);

@@ -1,4 +1,4 @@
-import type { GroupComparison, QuestionStatistics } from "../../domain/calibration.js";
+import type { QuestionStatistics } from "../../domain/calibration.js";
 import type { Dataset } from "../../domain/dataset.js";
 import { ItemInspector } from "../../psychometrics/item-fit.js";
 import { fitOutsideItem, type OutsideResponses } from "../../psychometrics/outside-item.js";
@@ -12,7 +12,7 @@ import { miskeyFlag } from "../flags/miskey.js";
 import { labelOf } from "../flags/wording.js";
 import type { CountedResponses } from "./counted-responses.js";
 import type { FittedScale } from "./fitted-scale.js";
-import { type Comparison, QuestionResponses } from "./question-responses.js";
+import { QuestionResponses } from "./question-responses.js";
 import { ScalePersons } from "./scale-persons.js";
 import type { Sittings } from "./sittings.js";
 
@@ -81,24 +81,24 @@ export class ScaleExaminer {
       : [];
     const bySitting = ofRow ? responses.compare(sittings.names, (index) => alone[ofRow[responses.origin![index]]]) : [];
 
-    // A wrong key also shows as poor discrimination and as misfit, and one fault should ask for one action.
     const chosen = options.length > 0 ? responses.origin!.map((row) => dataset.responses.chosen![row]) : null;
-    const broken = (chosen && miskeyFlag(content, chosen, rest)) ?? curveFlag(responses.passed, rest, fit);
+    const broken = curveFlag(responses.passed, rest, fit, chosen && miskeyFlag(content, chosen, rest));
+    const measure = scale.measure(item);
     const flags = [
       broken,
-      driftFlag(bySitting) ?? anchorDriftFlag(scale.drifted.get(item)),
+      driftFlag(bySitting) ?? anchorDriftFlag(measure, scale.population, scale.drifted.get(item)),
       unfairFlag(bySection),
       this.dependence(item, responses),
     ];
     const partner = this.partners[item];
     return {
-      measure: scale.measure(item),
+      measure,
       itemRest: responses.itemRest(),
       infit: fit.infit,
       outfit: fit.outfit,
       options,
-      sections: bySection.map(reported),
-      sittings: bySitting.map(reported),
+      sections: bySection,
+      sittings: bySitting,
       closest: partner ? { questionId: this.idOf(partner.item), q3: partner.q3 } : null,
       flags: flags.filter((flag) => flag !== null),
     };
@@ -157,8 +157,4 @@ export class ScaleExaminer {
     const [comparison] = responses.compare([label], (index) => outcome.get(responses.person[index]) ?? null);
     return dependenceFlag(comparison, Math.max(this.pairCounts[item], this.pairCounts[partner.item]));
   }
-}
-
-function reported({ harder: _, ...comparison }: Comparison): GroupComparison {
-  return comparison;
 }

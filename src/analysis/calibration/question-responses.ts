@@ -8,10 +8,6 @@ import type { ScalePersons } from "./scale-persons.js";
 /** A comparison needs this many responses on each side. */
 const SMALLEST_GROUP = 10;
 
-export interface Comparison extends GroupComparison {
-  harder: boolean;
-}
-
 /** One question's responses, side by side with who gave them. */
 export class QuestionResponses {
   /**
@@ -87,7 +83,7 @@ export class QuestionResponses {
   }
 
   /** Each group against all other responses, in the order of `names`. A response in `null` takes no part. */
-  compare(names: readonly string[], groupsOf: (index: number) => readonly number[] | null): Comparison[] {
+  compare(names: readonly string[], groupsOf: (index: number) => readonly number[] | null): GroupComparison[] {
     const { stratum, stratumCount } = this.persons;
     const all = new Float64Array(2 * stratumCount);
     const byGroup = new Array<Float64Array | undefined>(names.length);

@@ -1,9 +1,10 @@
 import type { CourseCalibration } from "../../domain/calibration.js";
 import type { Dataset } from "../../domain/dataset.js";
 import type { Notice } from "../../domain/errors.js";
+import { counted, listed, quoted } from "../../domain/phrases.js";
 import { Links } from "../../psychometrics/linking.js";
 import { indices } from "../../psychometrics/response-matrix.js";
-import { counted, labelOf, listed, quoted } from "../flags/wording.js";
+import { labelOf } from "../flags/wording.js";
 import type { ScaleChoice } from "./anchoring.js";
 
 type Results = Omit<CourseCalibration, "warnings">;

@@ -8,21 +8,24 @@ import { flag, percent } from "./wording.js";
 /**
  * Looks at how success depends on ability elsewhere. Real questions differ a good deal in how steeply it rises, so a
  * slope other than the Rasch model's is no fault; a curve that is flat, falls or turns back is.
+ *
+ * One fault shows in several ways and should ask for one action, so the first that fits is reported. `miskey` comes
+ * after a bend, which a wrong key cannot make, and before the faults that it does make.
  */
-export function curveFlag(passed: Uint8Array, rest: Float64Array, fit: ItemFit): Flag | null {
+export function curveFlag(passed: Uint8Array, rest: Float64Array, fit: ItemFit, miskey: Flag | null): Flag | null {
   if (passed.length < THRESHOLDS.responses) return null;
   const bins = new AbilityBins(rest);
   const successes = bins.successes(passed);
-  if (bins.size.length < 2 || [0, passed.length].includes(sum(successes))) return null;
-  return bend(bins, successes) ?? discrimination(bins, successes) ?? noise(fit);
+  if (bins.size.length < 2 || [0, passed.length].includes(sum(successes))) return miskey;
+  return bend(bins, successes) ?? miskey ?? discrimination(bins, successes) ?? noise(fit);
 }
 
 function discrimination(bins: AbilityBins, successes: number[]): Flag | null {
   const [rising, flat, falling] = [RISING, FLAT, FALLING].map((slopes) => logEvidence(bins, successes, slopes));
-  if (Math.max(flat, falling) - rising < Math.log(THRESHOLDS.discriminationBayesFactor)) return null;
+  if (Math.max(flat, falling) - rising < Math.log(THRESHOLDS.discriminationBayesFactor(sum(bins.size)))) return null;
   const [weaker, stronger] = halves(bins, successes).map(percent);
   const rates = `${stronger} of the stronger half of the class did well on it, and ${weaker} of the weaker half`;
-  return falling > flat
+  return falling > flat + 1
     ? flag(
         "NEGATIVE_DISCRIMINATION",
         `Students who did well on the other questions did worse on this one: ${rates}.`,
@@ -49,24 +52,25 @@ function halves(bins: AbilityBins, successes: number[]): number[] {
 }
 
 function bend(bins: AbilityBins, successes: number[]): Flag | null {
+  const total = sum(bins.size);
+  if (total < THRESHOLDS.bendResponses) return null;
   const bent = fitCurve(bins, successes, 2);
   if (2 * (bent.logLikelihood - fitCurve(bins, successes, 1).logLikelihood) < THRESHOLDS.bendChiSquare) return null;
   // The outermost students are too few to say where the curve goes.
-  const total = sum(bins.size);
   let below = 0;
   const chances = bent.chances.filter(
     (_, bin) => (below += bins.size[bin]) > 0.05 * total && below - bins.size[bin] < 0.95 * total,
   );
   const [weakest, strongest] = [chances[0], chances[chances.length - 1]];
   const [lowest, highest] = [Math.min(...chances), Math.max(...chances)];
-  if (highest > weakest && highest - strongest >= THRESHOLDS.bendFall) {
+  if (highest - Math.max(weakest, strongest) >= THRESHOLDS.bendFall) {
     return flag(
       "MISFIT",
       `The strongest students do worse on this question than middling ones: about ${percent(strongest)} succeed, against ${percent(highest)}.`,
       "Look for a second defensible answer, or wording that misleads those who know more.",
     );
   }
-  if (lowest < strongest && weakest - lowest >= THRESHOLDS.bendFall) {
+  if (Math.min(weakest, strongest) - lowest >= THRESHOLDS.bendFall) {
     return flag(
       "MISFIT",
       `The weakest students do better on this question than middling ones: about ${percent(weakest)} succeed, against ${percent(lowest)}.`,

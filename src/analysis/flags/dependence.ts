@@ -1,7 +1,7 @@
-import type { Flag } from "../../domain/calibration.js";
-import type { Comparison } from "../calibration/question-responses.js";
+import type { Flag, GroupComparison } from "../../domain/calibration.js";
+
 import { THRESHOLDS } from "./thresholds.js";
-import { flag } from "./wording.js";
+import { flag, percent } from "./wording.js";
 
 /** Residuals correlate negatively by construction, the more so on a short test, so Q3 is read against its mean. */
 export function mayDepend(q3: number, meanQ3: number): boolean {
@@ -12,11 +12,17 @@ export function mayDepend(q3: number, meanQ3: number): boolean {
  * One student who slips on two easy questions is enough for a large Q3. So those who passed the other question, which
  * `comparison.group` names, must also do better on this one beyond chance, allowing for the `pairs` that were searched.
  */
-export function dependenceFlag(comparison: Comparison | undefined, pairs: number): Flag | null {
-  if (!comparison || comparison.harder || comparison.p * pairs >= THRESHOLDS.dependenceP) return null;
+export function dependenceFlag(comparison: GroupComparison | undefined, pairs: number): Flag | null {
+  if (
+    !comparison ||
+    comparison.successRate <= comparison.othersSuccessRate ||
+    comparison.p * pairs >= THRESHOLDS.dependenceP
+  )
+    return null;
   return flag(
     "DEPENDENT",
-    `Students who get ${comparison.group} right get this question right too, far more often than their ability explains.`,
+    `This question goes together with ${comparison.group}: ${percent(comparison.successRate)} of those who did well on that one ` +
+      `did well on this, against ${percent(comparison.othersSuccessRate)} of equally able students who did not.`,
     "Check whether one gives the other away, or both ask the same thing. Keep only one of them in a quiz.",
   );
 }

@@ -1,17 +1,25 @@
 import type { Flag } from "../../domain/calibration.js";
 import type { QuestionContent } from "../../domain/question.js";
-import { AbilityBins, logEvidence, RISING } from "../../psychometrics/response-curve.js";
+import { listed } from "../../domain/phrases.js";
+import { AbilityBins, FLAT, logEvidence, RISING, type SlopePrior } from "../../psychometrics/response-curve.js";
 import { indices } from "../../psychometrics/response-matrix.js";
 import { dot, logGamma, sum } from "../../psychometrics/statistics.js";
 import { THRESHOLDS } from "./thresholds.js";
-import { flag, listed, optionLabel } from "./wording.js";
+import { flag, optionLabel } from "./wording.js";
 
 /** Dirichlet's concentration for how wrong answers divide among the distractors. At 1, any split is as likely as any other. */
 const DISTRACTOR_EVENNESS = 1.5;
 /** From this many students on the key, their ability alone can clear it, however popular a misconception is. */
 const CLEARS_KEY = 10;
+/** How clearly an option that is less popular than such a key must rise with ability. */
+const MINORITY_BAYES_FACTOR = 100;
 /** A response's choices are the bits of one 32-bit number. */
 const MOST_OPTIONS = 32;
+/** A question may have the right key and still not discriminate. That is another fault, with another remedy. */
+const UNDER_RIGHT_KEY: SlopePrior = [
+  ...RISING.map(({ slope, logWeight }) => ({ slope, logWeight: logWeight + Math.log(0.98) })),
+  { slope: 0, logWeight: Math.log(0.02) },
+];
 
 /**
  * Weighs the key against each alternative. The right answer is chosen more often as ability rises, and wrong answers
@@ -42,18 +50,20 @@ function wrongChoice(
   const distractors = indices(options.length).filter((option) => !key.includes(option));
   const alternatives = [keyed, ...distractors.map((option) => choosers[option])];
   const counts = alternatives.map(sum);
-  const evidence = (right: number): number =>
-    logEvidence(bins, alternatives[right], RISING) + logSplitChance(counts.filter((_, other) => other !== right));
-  const rivals = indices(alternatives.length).filter(
-    (rival) =>
-      rival > 0 &&
-      counts[rival] > 0 &&
-      (counts[0] < CLEARS_KEY || trend(bins, alternatives[rival]) > trend(bins, keyed)),
-  );
+  const evidence = (right: number, slopes: SlopePrior): number =>
+    logEvidence(bins, alternatives[right], slopes) + logSplitChance(counts.filter((_, other) => other !== right));
+  const rivals = indices(alternatives.length).filter((rival) => {
+    if (rival === 0 || counts[rival] === 0) return false;
+    if (counts[0] < CLEARS_KEY) return true;
+    if (trend(bins, alternatives[rival]) <= trend(bins, keyed)) return false;
+    // Where students only guess, some little-chosen option always rises a bit by chance.
+    const rising = logEvidence(bins, alternatives[rival], RISING) - logEvidence(bins, alternatives[rival], FLAT);
+    return counts[rival] > counts[0] || rising > Math.log(MINORITY_BAYES_FACTOR);
+  });
   if (rivals.length === 0) return null;
-  const weighed = rivals.map((rival) => ({ rival, evidence: evidence(rival) }));
+  const weighed = rivals.map((rival) => ({ rival, evidence: evidence(rival, RISING) }));
   const best = weighed.reduce((most, next) => (next.evidence > most.evidence ? next : most));
-  if (best.evidence - evidence(0) < Math.log(THRESHOLDS.miskeyBayesFactor)) return null;
+  if (best.evidence - evidence(0, UNDER_RIGHT_KEY) < Math.log(THRESHOLDS.miskeyBayesFactor)) return null;
 
   const likely = distractors[best.rival - 1];
   const label = optionLabel(options, likely);
@@ -74,7 +84,7 @@ function wrongTicks({ options }: QuestionContent, key: number[], bins: AbilityBi
     const ticked = choosers[option];
     const unticked = ticked.map((count, bin) => bins.size[bin] - count);
     const [agree, disagree] = key.includes(option) ? [ticked, unticked] : [unticked, ticked];
-    const logFactor = logEvidence(bins, disagree, RISING) - logEvidence(bins, agree, RISING);
+    const logFactor = logEvidence(bins, disagree, RISING) - logEvidence(bins, agree, UNDER_RIGHT_KEY);
     return logFactor >= Math.log(THRESHOLDS.miskeyBayesFactor * options.length);
   });
   if (reversed.length === 0) return null;

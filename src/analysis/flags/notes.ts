@@ -1,8 +1,9 @@
 import type { QuestionStatistics } from "../../domain/calibration.js";
 import type { DatasetQuestion } from "../../domain/dataset.js";
 import type { Notice } from "../../domain/errors.js";
+import { listed } from "../../domain/phrases.js";
 import { type Categories, varies } from "../calibration/categories.js";
-import { listed, optionLabel, percent } from "./wording.js";
+import { optionLabel, percent } from "./wording.js";
 
 /** With fewer responses, a very easy question or an unused option may well be chance. */
 const ENOUGH = 25;

@@ -31,7 +31,7 @@ describe("questions that everyone got right or wrong", () => {
         { measure: null, facility: 1 },
         { measure: null, facility: 0 },
       ]);
-      expect(warnings).toEqual([{ code: "SET_ASIDE", message: expect.stringContaining("“q7” and “q8”") }]);
+      expect(warnings).toEqual([{ code: "SET_ASIDE", message: expect.stringContaining('"q7" and "q8"') }]);
       expectSameFigures(questions.slice(0, 6), calibrate(sound, method).questions);
     },
   );
