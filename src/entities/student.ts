@@ -45,3 +45,13 @@ export class SectionStudent {
   @Index()
   studentId!: number;
 }
+
+/** What is left of an erased student: a keyed hash of each alias, by which later imports know to leave them out. */
+@Entity()
+export class ErasedAlias {
+  @OwnedBy("Course", { primary: true })
+  courseId!: number;
+
+  @PrimaryColumn("text")
+  hash!: string;
+}

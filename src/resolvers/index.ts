@@ -9,6 +9,7 @@ export { InferenceResolver } from "./inference.js";
 export { JobResolver } from "./job.js";
 export { NodeResolver } from "./node.js";
 export { PredictionResolver } from "./prediction.js";
+export { PrivacyResolver } from "./privacy.js";
 export { QuestionResolver } from "./question.js";
 export { QuizResolver } from "./quiz.js";
 export { AttemptResponseResolver, ResponseResolver } from "./response.js";

@@ -1,3 +1,4 @@
+import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import express, { type Router } from "express";
 import { FileError, UserError } from "../domain/errors.js";
@@ -7,6 +8,7 @@ import { requireSignedIn } from "../services/access.js";
 import { contextOf } from "../services/authentication.js";
 import type { App } from "../services/context.js";
 import { requireCourse } from "../services/courses.js";
+import { linkedData } from "../services/data-export.js";
 import { linkedExport } from "../services/export-links.js";
 import { linkedImage, storeUpload } from "../services/files.js";
 
@@ -44,6 +46,13 @@ export function filesRoute(app: App): Router {
     if (!file) throw new UserError("NOT_FOUND", "This link has expired. Export the file again.");
     response.set({ "Content-Security-Policy": "sandbox; default-src 'none'", "Cache-Control": "no-store" });
     response.attachment(file.fileName).type(file.mediaType).send(Buffer.from(file.bytes));
+  });
+
+  router.get("/data/:link/:name", async (request, response) => {
+    const file = await linkedData(app, request.params.link);
+    if (!file) throw new UserError("NOT_FOUND", "This link has expired. Export the data again.");
+    response.set("Cache-Control", "no-store").attachment(file.fileName);
+    await pipeline(file.json, response);
   });
   return router;
 }

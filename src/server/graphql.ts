@@ -9,15 +9,18 @@ import {
 } from "@apollo/server/plugin/disabled";
 import { expressMiddleware } from "@as-integrations/express5";
 import express, { type RequestHandler } from "express";
-import type { GraphQLError } from "graphql";
+import { GraphQLError } from "graphql";
 import { useServer } from "graphql-ws/use/ws";
 import { WebSocketServer } from "ws";
 import { createSchema } from "../resolvers/schema.js";
 import { contextOf } from "../services/authentication.js";
 import type { App, Context } from "../services/context.js";
 import { formatGraphqlError } from "./errors.js";
+import { oversized } from "./query-size.js";
 
 const MAX_REQUEST_BYTES = 20 * 1024 * 1024;
+const MAX_SUBSCRIPTION_BYTES = 16 * 1024;
+const MAX_QUERY_TOKENS = 20_000;
 
 /** Serves the API over WebSocket on `server`, and returns the handlers that serve it over HTTP. */
 export async function serveGraphql(
@@ -28,6 +31,7 @@ export async function serveGraphql(
   const apollo = new ApolloServer<Context>({
     schema,
     introspection: true,
+    parseOptions: { maxTokens: MAX_QUERY_TOKENS },
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
     logger: app.log,
@@ -39,6 +43,14 @@ export async function serveGraphql(
       ApolloServerPluginSchemaReportingDisabled(),
       ApolloServerPluginInlineTraceDisabled(),
       ApolloServerPluginCacheControlDisabled(),
+      {
+        requestDidStart: async () => ({
+          didResolveOperation: async ({ document, operation, request }) => {
+            const refusal = operation && oversized(schema, document, operation, request.variables);
+            if (refusal) throw refusal;
+          },
+        }),
+      },
     ],
   });
   await apollo.start();
@@ -49,10 +61,13 @@ export async function serveGraphql(
     {
       schema,
       context: ({ connectionParams }) => contextOf(app, String(connectionParams?.authorization ?? "")),
+      execute: () => ({
+        errors: [new GraphQLError("Send queries and mutations by POST.", { extensions: { code: "BAD_REQUEST" } })],
+      }),
       onNext: (_socket, _id, _payload, _args, result) => ({ ...result, errors: result.errors?.map(format) }),
       onError: (_socket, _id, _payload, errors) => errors.map(format),
     },
-    new WebSocketServer({ server, maxPayload: MAX_REQUEST_BYTES }),
+    new WebSocketServer({ server, maxPayload: MAX_SUBSCRIPTION_BYTES }),
   );
 
   const handlers: RequestHandler[] = [

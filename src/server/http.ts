@@ -45,6 +45,8 @@ export function createHttpApp(app: App, graphql: RequestHandler[]): Express {
 /** Every route fails in the shape that GraphQL does. */
 function errorReply(app: App): ErrorRequestHandler {
   return (error: Error & { status?: number }, _request, response, _next) => {
+    // A download that broke off has no way left to say why.
+    if (response.headersSent) return void response.destroy();
     // Express and its body parsers give a request's own faults a status.
     const status = error.status && error.status < 500 ? error.status : null;
     const { code, message } = status ? { code: "BAD_REQUEST", message: error.message } : publicError(error, app.log);

@@ -5,7 +5,7 @@ import type { App, Context } from "./context.js";
 import { buildExport, exportName, type ExportRequest } from "./exports.js";
 import type { Download } from "./files.js";
 
-const LINK_MS = 10 * 60_000;
+export const LINK_MS = 10 * 60_000;
 
 export interface ExportLink {
   url: string;

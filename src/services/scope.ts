@@ -77,6 +77,11 @@ export function scoped<Row extends ObjectLiteral>(ctx: Context, entity: new () =
   return rows;
 }
 
+/** The entities that can be read, each with SQL for the student whom a row is about, if there is one. */
+export function readableEntities(): { entity: new () => ObjectLiteral; student?: string }[] {
+  return Array.from(READ_RULES, ([entity, { student }]) => ({ entity: entity as new () => ObjectLiteral, student }));
+}
+
 export function sourceOf<Row extends ObjectLiteral>(entity: new () => Row): Source<Row> {
   return (ctx) => scoped(ctx, entity);
 }

@@ -127,6 +127,56 @@ describe("a calibrated course", () => {
     await server.settled(id);
   });
 
+  it("exports one student's records and nobody else's, or the whole course's", async () => {
+    const [student] = (
+      await server.admin.query(`{ course(id: "${id}") { students(search: "student 3") { nodes { id } } } }`)
+    ).course.students.nodes;
+    const links = await server.admin.query(
+      `{ studentData(studentId: "${student.id}") { url } courseData(courseId: "${id}") { url } }`,
+    );
+    const own = await (await fetch(links.studentData.url)).json();
+    expect(own).toMatchObject({
+      Student: [{ name: "Wren student 3" }],
+      Attempt: [{ number: 1 }],
+      Mark: [{ score: 1 }],
+    });
+    expect(own.Response).toHaveLength(11);
+    expect(own.Response[0]).toMatchObject({ question: "Wren question 0", text: "Wren essay 3", status: "MARKED" });
+    expect(new Set(JSON.stringify(own).match(/Wren (student|essay) \d+|Wren option/g))).toEqual(
+      new Set(["Wren student 3", "Wren essay 3"]),
+    );
+
+    const whole = await (await fetch(links.courseData.url)).json();
+    expect([whole.Course.length, whole.Student.length, whole.Response.length]).toEqual([1, 20, 220]);
+  });
+
+  it("erases a student from every table, and leaves them out of the next import", async () => {
+    const courseId = await server.course();
+    const load = () => importDataset(server.ctx, localId("Course", courseId), "Test", wordedDataset("Ibis", 3, 6));
+    const state = async () => {
+      await server.settled(courseId);
+      return (
+        await server.admin.query(
+          `{ course(id: "${courseId}") { calibration { studentCount } students { nodes { id name } } } }`,
+        )
+      ).course;
+    };
+    await load();
+    const [erased, ...others] = (await state()).students.nodes;
+    await server.admin.mutate("studentErase", { id: erased.id });
+    expect((await load()).summary).toMatchObject({
+      changesNothing: true,
+      warnings: expect.arrayContaining([expect.objectContaining({ code: "ERASED_STUDENTS" })]),
+    });
+    expect(await state()).toEqual({ calibration: { studentCount: 5 }, students: { nodes: others } });
+    for (const { tableName } of server.app.db.source.entityMetadatas) {
+      expect(
+        await server.app.db.query(`SELECT FROM "${tableName}" it WHERE it::text ~ 'Ibis (student|essay) 0'`),
+        tableName,
+      ).toEqual([]);
+    }
+  });
+
   it("comes back whole from a backup, and never from half of one or over other data", async () => {
     const folder = temporaryFolder();
     const [whole, cut] = [join(folder, "whole"), join(folder, "cut")];
@@ -148,7 +198,7 @@ describe("a calibrated course", () => {
       await db.migrate();
       expect(await contents(db)).toEqual(await contents(server.app.db));
       expect(await db.query(`INSERT INTO course (name, "levelCuts") VALUES ('New', '{}') RETURNING id`)).toEqual([
-        { id: localId("Course", id) + 1 },
+        { id: localId("Course", await server.course()) },
       ]);
       await expect(restoreBackup(db, whole)).rejects.toThrow("never overwrites");
     } finally {

@@ -149,6 +149,15 @@ describe("HTTP", () => {
     });
   });
 
+  it("refuses a query whose pages multiply beyond reason, however it is spelt", async () => {
+    const pages = "fragment all on Course { questions(first: $n) { nodes { responses(first: $n) { nodes { id } } } } }";
+    const query = `query ($n: Int! = 500) { courses { nodes { ...all } } } ${pages}`;
+    expect(await codeOf(server.admin, query)).toBe("QUERY_TOO_LARGE");
+    expect((await server.admin.send(query, { n: 20 })).errors).toBeUndefined();
+    const deep = `{ node(id: "x") { ... on Course { ${"questions(first: 1) { nodes { course { ".repeat(7)} id ${"} } } ".repeat(7)} } } }`;
+    expect((await server.admin.send(deep)).errors![0].message).toContain("nests 23 fields deep");
+  });
+
   it("keeps a fault's cause from the client", async () => {
     await server.app.db.query("ALTER TABLE quiz RENAME TO hidden");
     const { errors } = await server.admin.send("{ courses { nodes { quizzes { totalCount } } } }");

@@ -1,5 +1,6 @@
 import { Initial1798885292155 } from "./1798885292155-initial.js";
 import { Imports1798886713232 } from "./1798886713232-imports.js";
+import { ErasedAliases1798887226464 } from "./1798887226464-erased-aliases.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
-export const migrations = [Initial1798885292155, Imports1798886713232];
+export const migrations = [Initial1798885292155, Imports1798886713232, ErasedAliases1798887226464];

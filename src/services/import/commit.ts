@@ -5,6 +5,7 @@ import { Import, ImportStudentUndo, ImportUndo, type UndoLog } from "../../entit
 import { jobCaller } from "../access.js";
 import type { Context } from "../context.js";
 import { evidenceChanged } from "../courses.js";
+import { withoutErased } from "../erasure.js";
 import { loadHeldCourse } from "./held-course.js";
 import type { ImportPlan } from "./plan.js";
 import { removeQuestions, writeQuestions, writeQuizzes } from "./write-questions.js";
@@ -47,7 +48,8 @@ async function planFor(
   // Those who may import need not be allowed to read what is stored, and the plan shows them none of it.
   const reader = { ...ctx, caller: jobCaller(courseId) };
   const held = await ctx.db.transaction(() => loadHeldCourse(reader, courseId), "REPEATABLE READ");
-  return ctx.compute.run("planImport", held, withHashedEmails(ctx, courseId, dataset), quizId);
+  const admitted = await withoutErased(ctx, courseId, withHashedEmails(ctx, courseId, dataset));
+  return ctx.compute.run("planImport", held, admitted, quizId);
 }
 
 /** Some schools use the email as the student's id, so it is the value that counts, not its kind. */
