@@ -1,5 +1,6 @@
 import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
 import { type DifficultyBasis, LEVEL_NAMES } from "../domain/difficulty.js";
+import { counted } from "../domain/phrases.js";
 import { formatTable, printable } from "./support/terminal.js";
 
 const BASES: Record<Exclude<DifficultyBasis, "MEASURED">, string> = {
@@ -36,7 +37,7 @@ export function analysisText(analysis: Analysis): string {
     {
       title: "From",
       cell: ({ difficulty: { basis }, statistics }) =>
-        basis === "MEASURED" ? count(statistics.responses, "response") : BASES[basis],
+        basis === "MEASURED" ? counted(statistics.responses, "response") : BASES[basis],
     },
   ]);
   const flags = questions.flatMap((question) =>
@@ -45,7 +46,7 @@ export function analysisText(analysis: Analysis): string {
   const list = (heading: string, lines: string[]): string[] =>
     lines.length === 0 ? [] : [[heading, ...lines.map((line) => `- ${printable(line)}`)].join("\n")];
   return [
-    `${count(questions.length, "question")}, ${count(analysis.studentCount, "student")}`,
+    `${counted(questions.length, "question")}, ${counted(analysis.studentCount, "student")}`,
     table,
     ...list("Needs attention", flags),
     ...list(
@@ -67,8 +68,4 @@ function signed(logit: number): string {
   return logit
     .toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" })
     .padStart(5);
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
