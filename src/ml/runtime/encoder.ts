@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { cosine } from "../text/vectors.js";
 import { openCheckpoint, type Checkpoint } from "./checkpoint.js";
 import { compiledFolder, compileGraph, GRAPH_VERSION } from "./compile.js";
@@ -45,6 +46,8 @@ export class Encoder {
     // A device that was asked for is checked before any download; `auto` looks around while the model loads.
     if (device !== "auto") await devices;
     this.checkpoint = await openCheckpoint(this.settings, this.report);
+    // Lets a request to stop be heard before the slow part.
+    await setImmediate();
     this.tokenizer = new TextTokenizer(this.checkpoint);
     const plansOn = (device: Device): Plan[] => {
       const reduced: Precision[] = this.checkpoint.bert ? [device === "cpu" ? "int8" : "fp16"] : [];
@@ -134,6 +137,7 @@ export class Encoder {
   }
 
   private async startEngine(plan: Plan): Promise<Engine> {
+    if (this.stopped) throw new Error("Inference was shut down.");
     const graph = compileGraph(this.checkpoint, plan, this.settings.cacheDir, this.report);
     const engine = new Engine(plan, this.checkpoint, this.tokenizer);
     this.engines.add(engine);

@@ -25,6 +25,7 @@ interface Job {
 
 /** How many texts a job tokenises before it lets other requests and finished batches in. */
 const SLICE = 64;
+const HUNG_MS = 60_000;
 
 /** One model under one plan: its runners, its queue and its cache. Its first failure fails every job. */
 export class Engine {
@@ -52,6 +53,7 @@ export class Engine {
       const runner = new Thread<RunnerApi>(new URL("./runner.js", import.meta.url));
       this.runners.push(runner);
       await runner.call("load", graph, this.plan.device, this.checkpoint.bert !== null);
+      if (this.failure) throw this.failure;
       const ids = this.tokenizer.encode("a");
       this.width = (await this.run(runner, [{ ids }], 1, ids.length)).width;
       this.idle.push(runner);
@@ -92,7 +94,8 @@ export class Engine {
   close(): Promise<void> {
     this.fail(new Error("Inference was shut down."));
     const stop = async (runner: Thread<RunnerApi>): Promise<void> => {
-      await Promise.race([runner.call("release").catch(() => undefined), setTimeout(5000, null, { ref: false })]);
+      // Ending a thread that is inside the runtime can abort the whole process, so only one that hangs is cut off.
+      await Promise.race([runner.call("release").catch(() => undefined), setTimeout(HUNG_MS, null, { ref: false })]);
       await runner.close();
     };
     return (this.closing ??= Promise.all(this.runners.map(stop)).then(() => this.cache?.close()));

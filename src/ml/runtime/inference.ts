@@ -73,7 +73,7 @@ export class Inference {
 
   async close(): Promise<void> {
     this.current = { ...this.current, state: "OFF", device: null, message: "The text encoder has been shut down." };
-    // Sessions are released first: a GPU driver may abort when its thread is killed.
+    // The runners must have left the runtime before their parent thread ends.
     await this.thread?.call("stop").catch(() => undefined);
     await this.thread?.close();
   }

@@ -83,4 +83,10 @@ const api = {
 };
 
 export type RunnerApi = typeof api;
-serve(api);
+
+// One call at a time, so that a release cannot overtake a load or a run.
+let turn: Promise<unknown> = Promise.resolve();
+function inTurn(method: (...args: never[]) => Promise<unknown>): typeof method {
+  return (...args) => (turn = turn.catch(() => undefined).then(() => method(...args)));
+}
+serve({ load: inTurn(api.load), run: inTurn(api.run), release: inTurn(api.release) });

@@ -130,6 +130,23 @@ describe("Encoder", () => {
     expect(messages.at(-1)).toMatch(/runs on cpu in fp32. It moved there when cpu failed/);
   });
 
+  it("ends no runner that is still loading, which would abort the process", async () => {
+    const events: string[] = [];
+    const encoder = new Encoder(settings, () => undefined);
+    const { call, close } = Thread.prototype;
+    vi.spyOn(Thread.prototype, "call").mockImplementation(function (this: Thread<never>, method, ...args) {
+      const reply = call.call(this, method, ...args);
+      if (method === "load") void encoder.stop();
+      return reply.finally(() => events.push(method as string));
+    });
+    vi.spyOn(Thread.prototype, "close").mockImplementation(function (this: Thread<never>) {
+      events.push("close");
+      return close.call(this);
+    });
+    await expect(encoder.start()).rejects.toThrow("shut down");
+    expect(events).toEqual(["load", "release", "close"]);
+  });
+
   it("passes over a precision that fails the trial run", async () => {
     const { embed } = Engine.prototype;
     vi.spyOn(Engine.prototype, "embed").mockImplementation(async function (this: Engine, ...args) {
