@@ -1,4 +1,4 @@
-// npm run bench -- difficulty [--json] [--precisions fp32,int8] [--sizes 30,100]
+// npm run bench -- difficulty [--json] [--precisions fp32,int8] [--sizes 30,100] [--timing 2000,30000]
 import { hash } from "node:crypto";
 import { parseArgs } from "node:util";
 import { DEFAULT_LEVEL_CUTS, levelOf, type Normal } from "../../src/domain/difficulty.js";
@@ -13,6 +13,7 @@ import {
 import { Inference } from "../../src/ml/runtime/inference.js";
 import { inferenceSettings, type Precision } from "../../src/ml/runtime/settings.js";
 import { naepQuestions, type RatedQuestion } from "../support/naep.js";
+import { timeFit } from "./scale.js";
 
 const FOLDS = 5;
 const REPEATS = 3;
@@ -23,6 +24,7 @@ export async function run(args: string[]): Promise<void> {
     json: { type: "boolean" },
     precisions: { type: "string", default: "fp32,int8" },
     sizes: { type: "string" },
+    timing: { type: "string" },
   } as const;
   const { values } = parseArgs({ args, options });
   const bank = naepQuestions();
@@ -37,6 +39,7 @@ export async function run(args: string[]): Promise<void> {
 
   console.log(`NAEP, ${bank.length} questions: the mean of ${REPEATS} deals into ${FOLDS} folds, copies kept together`);
   console.table(results);
+  if (values.timing) console.table(values.timing.split(",").map((size) => timeFit(bank, encodings!, Number(size))));
   if (values.json) console.log(JSON.stringify(results));
 }
 

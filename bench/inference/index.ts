@@ -4,8 +4,7 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { DEFAULT_ENCODER, inferenceSettings } from "../../src/ml/runtime/settings.js";
 import { compareOnCpu, SHARED_ENCODER } from "./cpu.js";
-import { compareLevels, compareOnGpu } from "./gpu.js";
-import { measureGraphql, trainModel, type Setup } from "./graphql.js";
+import type { Setup } from "./graphql.js";
 import { answers, shuffled, stems } from "./texts.js";
 
 export async function run(args: string[]): Promise<void> {
@@ -22,7 +21,10 @@ export async function run(args: string[]): Promise<void> {
   });
   const { gpu, only } = values;
   if (gpu !== undefined && gpu !== "cuda" && gpu !== "webgpu") throw new Error("--gpu is cuda or webgpu.");
+  // As the command does, and before graphql is loaded.
   process.env.NODE_ENV ??= "production";
+  const { measureGraphql, trainModel } = await import("./graphql.js");
+  const { compareLevels, compareOnGpu } = await import("./gpu.js");
   console.log(
     `${cpus()[0].model}, ${availableParallelism()} cores, load ${loadavg()[0].toFixed(1)}, Node.js ${process.version}`,
   );

@@ -6,6 +6,7 @@ import { analyzeCommand } from "./analyze.js";
 import { backupCommand, restoreCommand } from "./backup.js";
 import { demoCommand } from "./demo.js";
 import { loginCommand } from "./login.js";
+import { modelsCommand } from "./models.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./support/terminal.js";
 import { tokenCommand } from "./token.js";
@@ -19,6 +20,7 @@ const commands = [
   workerCommand,
   loginCommand,
   tokenCommand,
+  modelsCommand,
   backupCommand,
   restoreCommand,
 ];

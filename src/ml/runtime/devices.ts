@@ -1,11 +1,9 @@
 import { execFile } from "node:child_process";
-import { statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
-import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { UserError } from "../../domain/errors.js";
+import { hasCudaProvider } from "./cuda-provider.js";
 import type { Device, DeviceSetting, InferenceSettings, Precision } from "./settings.js";
 
 /** How a model is run. */
@@ -71,16 +69,6 @@ export function deviceMissing(device: "cuda" | "webgpu", cause: string): UserErr
   }[device];
   const message = `ITEMWISE_DEVICE is ${device}, which does not work here (${cause}). ${remedy} Or set ITEMWISE_DEVICE to auto.`;
   return new UserError("DEVICE_MISSING", message, "ITEMWISE_DEVICE");
-}
-
-export function runtimeFolder(): string {
-  return dirname(createRequire(import.meta.url).resolve("onnxruntime-node/package.json"));
-}
-
-/** An empty file is the stand-in that our install script leaves. */
-export function hasCudaProvider(): boolean {
-  const provider = join(runtimeFolder(), "bin/napi-v6/linux/x64/libonnxruntime_providers_cuda.so");
-  return Boolean(statSync(provider, { throwIfNoEntry: false })?.size);
 }
 
 /** In a process of its own, since a broken driver can crash or hang whatever loads it. */

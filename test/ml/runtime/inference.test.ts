@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { questionContent } from "../../../src/domain/question.js";
 import { encodeQuestions } from "../../../src/ml/difficulty/index.js";
-import { hasCudaProvider } from "../../../src/ml/runtime/devices.js";
+import { hasCudaProvider } from "../../../src/ml/runtime/cuda-provider.js";
 import { Inference } from "../../../src/ml/runtime/inference.js";
 import { DEFAULT_ENCODER, inferenceSettings, type InferenceSettings } from "../../../src/ml/runtime/settings.js";
 import { TINY, writeTinyEncoder } from "../../support/tiny-encoder.js";
