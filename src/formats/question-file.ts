@@ -72,6 +72,15 @@ export function refuse(cause: string): never {
   throw new UserError("INVALID_FILE", cause);
 }
 
+const MOST_ANSWERS = 1000;
+
+/** For the parts of one question that are compared with each other. */
+export function limited<Part>(parts: Part[]): Part[] {
+  return parts.length <= MOST_ANSWERS
+    ? parts
+    : refuse(`this is over the limit of ${MOST_ANSWERS} options, gaps or rules in one question.`);
+}
+
 /** Without the noise of binary fractions, so that 3.1415 - 3.141 is 0.0005. */
 export function rounded(number: number, digits = 12): number {
   return Number(number.toPrecision(digits)) + 0;

@@ -1,6 +1,6 @@
 import type { MoodleAnswer, MoodleQuestion } from "../moodle-question/question.js";
 import type { MoodleText } from "../moodle-question/text.js";
-import { fromRange, refuse, rounded } from "../question-file.js";
+import { fromRange, limited, refuse, rounded } from "../question-file.js";
 import { shorten } from "../tally.js";
 import { parseNumber } from "../table/numbers.js";
 import { restoreEscapes } from "./escapes.js";
@@ -72,12 +72,9 @@ function split(block: string): string[] {
         .map((entry) => entry.trim())
         .filter(Boolean);
   // On one line, "~x = 2" is an option, not the start of a second right answer.
+  const tight = limited(entries).some((entry) => /^=\S/.test(entry));
   return entries.reduce<string[]>((joined, entry) => {
-    const continues =
-      !oneToALine &&
-      /^=\s/.test(entry) &&
-      /^[=~]\S/.test(joined.at(-1) ?? "") &&
-      entries.some((other) => /^=\S/.test(other));
+    const continues = !oneToALine && /^=\s/.test(entry) && /^[=~]\S/.test(joined.at(-1) ?? "") && tight;
     if (continues) joined[joined.length - 1] += ` ${entry}`;
     else joined.push(entry);
     return joined;

@@ -1,3 +1,5 @@
+import { TEX } from "../html/tex.js";
+
 /** GIFT's control characters. While a question is parsed, each escaped one is a private-use character. */
 const ESCAPED = "\\:#={}~n";
 const STAND_IN = 0xe100;
@@ -12,11 +14,10 @@ export function restoreEscapes(text: string): string {
     .trim();
 }
 
-const TYPED_TEX = /(?<!\\)\\\([^]{0,1000}?\\\)|(?<!\\)\\\[[^]{0,1000}?\\\]|\$\$[^]{0,1000}?\$\$/g;
-
 /** People paste formulas without escaping them. One with a bare brace or "=" is escaped here, whole. */
 export function escapeTypedTex(text: string): string {
-  return text.replace(TYPED_TEX, (formula) => {
+  return text.replace(TEX, (formula, at: number) => {
+    if (text[at - 1] === "\\") return formula;
     const typed = /(?<!\\)[{}=~]/.test(formula) || (/(?<!\\)\\n[a-z]/.test(formula) && !/\\[\\{}=]/.test(formula));
     const spansAnswers = /\{\s*[=~#]|\n\s*[=~]/.test(formula);
     return typed && !spansAnswers ? formula.replace(/[\\:#={}~]/g, "\\$&") : formula;

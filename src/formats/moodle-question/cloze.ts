@@ -6,7 +6,7 @@ import { moodleText } from "./text.js";
 
 /** Moodle's embedded answers: `{2:SHORTANSWER:=Paris~%50%Lyon#Close}`. */
 const GAP =
-  /\{(\d*):(NUMERICAL|NM|(?:MULTICHOICE_?|MC)[VH]?S?|(?:MULTIRESPONSE_?|MR)H?S?|SHORTANSWER(?:_C)?|(?:SA|MW)C?):((?:\\.|[^\\}]){1,10000})\}/gs;
+  /\{(\d*):(NUMERICAL|NM|(?:MULTICHOICE_?|MC)[VH]?S?|(?:MULTIRESPONSE_?|MR)H?S?|SHORTANSWER(?:_C)?|(?:SA|MW)C?):((?:\\.|(?!\{\d*:[A-Z])[^\\}]){1,10000})\}/gs;
 
 /** Gives the source with `[[n]]` in place of each gap. */
 export function extractGaps(source: string): { stem: string; gaps: Gap[] } {

@@ -3,7 +3,7 @@ import { questionContent, type AcceptedAnswer, type Option, type QuestionContent
 import { splitTags } from "../difficulty-tags.js";
 import { addressPath } from "../html/images.js";
 import type { RichText } from "../html/rich-text.js";
-import { rounded, type QuestionFile } from "../question-file.js";
+import { limited, rounded, type QuestionFile } from "../question-file.js";
 import { shorten } from "../tally.js";
 import { extractGaps } from "./cloze.js";
 import { moodleText, type MoodleText } from "./text.js";
@@ -92,7 +92,7 @@ function referenceAnswers(information: MoodleText | undefined, render: Render): 
 }
 
 function typeFields(question: MoodleQuestion, render: Render): Partial<QuestionContent> {
-  const { answers } = question;
+  const answers = limited(question.answers);
   const feedbackOf = (answer: MoodleAnswer): { feedback?: string } => {
     const feedback = render(answer.feedback).text;
     return feedback === "" ? {} : { feedback };
@@ -163,6 +163,7 @@ function typeFields(question: MoodleQuestion, render: Render): Partial<QuestionC
 
 /** In these, `[[n]]` is a gap whose right answer is the nth. */
 function missingWords({ stem, answers }: MoodleQuestion, render: Render): Partial<QuestionContent> {
+  limited(stem.source.match(/\[\[\d+\]\]/g) ?? []);
   const words = answers.map((answer) => ({ group: answer.group, text: render(answer.text).text }));
   const gaps: QuestionContent["gaps"] = [];
   const source = stem.source.replace(/\[\[(\d+)\]\]/g, (_, number: string) => {

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { richText, type Media, type RichText } from "../html/rich-text.js";
 import { tidy } from "../html/plain-text.js";
 import { TEX } from "../html/tex.js";
+import { refuse } from "../question-file.js";
 import { escapeMarkup } from "../xml/element.js";
 
 /** In the order of Moodle's FORMAT_ constants; 3 is no longer used. */
@@ -38,7 +39,12 @@ function markdown(source: string): string {
   const { marked } = createRequire(import.meta.url)("marked") as typeof import("marked");
   const formulas: string[] = [];
   const shielded = source.replace(TEX, (formula) => `\ue000${formulas.push(formula) - 1}\ue000`);
-  return marked
-    .parse(shielded, { async: false })
-    .replace(/\ue000(\d+)\ue000/g, (_, index) => escapeMarkup(formulas[index] ?? ""));
+  try {
+    return marked
+      .parse(shielded, { async: false })
+      .replace(/\ue000(\d+)\ue000/g, (_, index) => escapeMarkup(formulas[index] ?? ""));
+  } catch (error) {
+    if (error instanceof RangeError) refuse("its Markdown is nested too deeply.");
+    throw error;
+  }
 }

@@ -9,7 +9,7 @@ import {
 import { inlineHtml } from "../html/plain-text.js";
 import { richText, type Media, type RichText } from "../html/rich-text.js";
 import { serialise } from "../html/tree.js";
-import { fromRange, rounded } from "../question-file.js";
+import { fromRange, limited, rounded } from "../question-file.js";
 import { parseNumber } from "../table/numbers.js";
 import { all, descendants, element, first, isElement, textOf, value, type Element } from "../xml/element.js";
 import { rulesOf, type Rule } from "./scoring.js";
@@ -75,7 +75,7 @@ class ItemReader {
     private readonly media: Media,
   ) {
     this.rules = rulesOf(item);
-    this.responses = descendants(first(item, "presentation"), "response_lid");
+    this.responses = limited(descendants(first(item, "presentation"), "response_lid"));
     this.stem = materialOf(first(item, "presentation"));
   }
 
@@ -138,7 +138,7 @@ class ItemReader {
 
   private labels(response: Element | undefined): (Option & { source: Element })[] {
     const alone = this.responses.length === 1;
-    return descendants(response, "response_label").map((source) => {
+    return limited(descendants(response, "response_label")).map((source) => {
       const rules = this.rules.filter(({ values }) =>
         values.some(
           (test) => test.value === source.attributes.ident && (alone || test.response === response!.attributes.ident),

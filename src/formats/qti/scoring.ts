@@ -1,3 +1,4 @@
+import { limited } from "../question-file.js";
 import { parseNumber } from "../table/numbers.js";
 import { all, descendants, first, isElement, textOf, type Element } from "../xml/element.js";
 
@@ -13,7 +14,7 @@ export interface Rule {
 }
 
 export function rulesOf(item: Element): Rule[] {
-  const rules = all(item, "resprocessing/respcondition").map((rule) => {
+  const rules = limited(all(item, "resprocessing/respcondition")).map((rule) => {
     const condition = first(rule, "conditionvar");
     const bound = (...names: string[]): number | null =>
       parseNumber(textOf(names.flatMap((name) => descendants(condition, name))[0]));
@@ -22,7 +23,7 @@ export function rulesOf(item: Element): Rule[] {
     const points = parseNumber(textOf(change)) ?? 0;
     return {
       credit: change?.attributes.action === "Subtract" ? -points : points,
-      values: wanted(condition),
+      values: limited(wanted(condition)),
       range: low === null || high === null ? null : ([low, high] as [number, number]),
       feedback: all(rule, "displayfeedback").map(({ attributes }) => attributes.linkrefid),
     };
