@@ -1,6 +1,7 @@
 import type { Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { questionContent } from "../../domain/question.js";
+import { tidy } from "../html/tidy.js";
 import { QuestionFile } from "../question-file.js";
 import { shorten } from "../tally.js";
 
@@ -20,7 +21,7 @@ export function readAiken(name: string, text: string): Dataset {
     nearlyAiken(start, `"${shorten(stem.join(" "))}" has no ANSWER line after its options.`);
 
   for (const [index, untrimmed] of text.split(/\r\n?|\n/).entries()) {
-    const line = untrimmed.trim();
+    const line = tidy(untrimmed);
     if (line === "") continue;
     const [, label, option] = OPTION.exec(line) ?? [];
     const answer = ANSWER.exec(line)?.[1];

@@ -1,4 +1,5 @@
-import { escapeMarkup, isElement, textOf, type Element, type Node } from "../xml/element.js";
+import { escapeMarkup, isElement, type Element, type Node } from "../xml/element.js";
+import { tidy } from "./tidy.js";
 
 const PARAGRAPHS = /^(p|h[1-6]|blockquote|pre|table|ul|ol|dl|figure|hr)$/;
 const LINES = /^(div|li|tr|dt|dd|caption|figcaption|section|article|center)$/;
@@ -59,16 +60,6 @@ export function plainText(nodes: Node[]): string {
   return tidy(parts.join(""));
 }
 
-/** Plain text as every reader stores it: no space at the end of a line, and at most one blank line in a row. */
-export function tidy(text: string): string {
-  const lines = text.replaceAll(HARD_SPACE, " ").split(/\r\n?|\n/);
-  return lines
-    .map((line) => line.trimEnd())
-    .join("\n")
-    .replace(/\n{3,}/g, "\n\n")
-    .trim();
-}
-
 /** HTML that shows this text as it is, line breaks and indentation included. */
 export function textToHtml(text: string): string {
   const paragraphs = text.split("\n\n").filter((paragraph) => paragraph !== "");
@@ -83,7 +74,7 @@ export function inlineHtml(text: string): string {
 
 function preformatted(node: Node): string {
   if (!isElement(node)) return node;
-  return node.name === "br" ? "\n" : node.children.length > 0 ? node.children.map(preformatted).join("") : textOf(node);
+  return node.name === "br" ? "\n" : node.children.map(preformatted).join("");
 }
 
 function cell({ children }: Element): string {

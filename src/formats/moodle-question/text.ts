@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { richText, type Media, type RichText } from "../html/rich-text.js";
-import { tidy } from "../html/plain-text.js";
+import { tidy } from "../html/tidy.js";
 import { TEX } from "../html/tex.js";
 import { refuse } from "../question-file.js";
 import { escapeMarkup } from "../xml/element.js";

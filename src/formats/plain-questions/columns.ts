@@ -63,6 +63,7 @@ function columnsOf(header: Row, keys: string[]): Columns {
     const label = /^(?:(?:option|choice|answer|alternative|answeroption|opt)([a-z]|\d\d?)|([a-j]))$/.exec(key);
     return label && !/^(option|choice|answer|alternative)s$/.test(key) ? [{ column, label: label[1] ?? label[2] }] : [];
   });
+  options.sort((a, b) => a.label.length - b.label.length || a.label.localeCompare(b.label));
   const distractors = keys.flatMap((key, column) =>
     /^(distractor|(wrong|incorrect)(answer)?)\w?$/.test(key) ? [column] : [],
   );

@@ -1,4 +1,5 @@
 import type { Dataset } from "../../domain/dataset.js";
+import { tidy } from "../html/tidy.js";
 import { QuestionFile, refuse } from "../question-file.js";
 import { headerKey } from "../table/table.js";
 import { PlainQuestions, type PlainQuestion } from "./record.js";
@@ -34,7 +35,7 @@ function fieldsOf(record: unknown, what: string): (name: string) => unknown {
 
 function scalar(value: unknown, name: string): string {
   if (typeof value === "object" && value !== null) refuse(`${name} must be text or a number.`);
-  return String(value ?? "").trim();
+  return tidy(String(value ?? ""));
 }
 
 export function textsOf(value: unknown, name: string): string[] {

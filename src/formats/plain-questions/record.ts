@@ -64,6 +64,7 @@ export class PlainQuestions {
     const level =
       namedLevel || number(question.level, "level", "from 1 to 5", (value) => [1, 2, 3, 4, 5].includes(value));
     const key = keyOf(question);
+    if (key.type === "OTHER" && question.type !== "OTHER") this.file.note("OTHER_TYPE", id || text);
     // An essay has no key, so its "answer" is a model answer.
     const modelAnswers = key.type === "ESSAY" ? key.acceptedAnswers!.splice(0).map((answer) => answer.text) : [];
     const content = questionContent({
@@ -129,6 +130,9 @@ function keyOf(question: PlainQuestion): {
         .map((choice) => choice.text.toLowerCase())
         .sort()
         .join() === "false,true";
+    // A spreadsheet turns these two words into capitals.
+    if (trueFalse)
+      choices = choices.map(({ text, correct }) => ({ text: /^t/i.test(text) ? "True" : "False", correct }));
     const inferred = right > 1 ? "MULTIPLE_CHOICE" : trueFalse ? "TRUE_FALSE" : "SINGLE_CHOICE";
     const type =
       stated === null || (stated === "SINGLE_CHOICE" && question.type !== stated && right > 1) ? inferred : stated;

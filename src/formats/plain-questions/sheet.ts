@@ -1,5 +1,6 @@
 import type { Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
+import { tidy } from "../html/tidy.js";
 import { QuestionFile, refuse } from "../question-file.js";
 import { shorten } from "../tally.js";
 import { headerKey, place, type Row, type Table } from "../table/table.js";
@@ -25,7 +26,7 @@ export function readQuestionSheet(name: string, table: Table, columns: Columns):
   }
   const file = new QuestionFile(name);
   const cell = (row: Row, column: number | undefined): string => {
-    const text = (row.cells[column ?? -1] ?? "").replace(/\r\n?/g, "\n").trim();
+    const text = tidy(row.cells[column ?? -1] ?? "");
     // R writes a missing value as NA.
     return text === "NA" ? "" : text;
   };
@@ -70,11 +71,11 @@ export function readQuestionSheet(name: string, table: Table, columns: Columns):
         text: field("text"),
         type: field("type"),
         options: choices.map(({ text, correct }) => ({ text, correct })),
-        acceptedAnswers: choices.length > 0 ? [] : list(key, /\s*[|\n]\s*/, "the answers"),
+        acceptedAnswers: choices.length > 0 ? [] : list(key, /[|\n]/, "the answers"),
         tolerance: field("tolerance"),
-        referenceAnswers: list(field("referenceAnswers"), /\s+\|\s+/, "referenceAnswers"),
+        referenceAnswers: list(field("referenceAnswers"), /\s\|\s/, "referenceAnswers"),
         explanation: field("explanation"),
-        keywords: list(field("keywords"), /\s*[,;|\n]\s*/, "keywords"),
+        keywords: list(field("keywords"), /[,;|\n]/, "keywords"),
         chapter: field("chapter"),
         maxScore: field("maxScore"),
         language: field("language"),
@@ -90,8 +91,15 @@ function isJsonList(text: string): boolean {
   return /^\[\s*(["{][^]*)?\]$/.test(text);
 }
 
+function parts(text: string, separator: RegExp | string): string[] {
+  return text
+    .split(separator)
+    .map((part) => part.trim())
+    .filter(Boolean);
+}
+
 function list(text: string, separator: RegExp, name: string): string[] {
-  return isJsonList(text) ? textsOf(parseJson(text), name) : text.split(separator).filter(Boolean);
+  return isJsonList(text) ? textsOf(parseJson(text), name) : parts(text, separator);
 }
 
 function choicesOf(columns: Columns, cell: (column: number | undefined) => string, key: string): Choice[] {
@@ -106,10 +114,7 @@ function choicesOf(columns: Columns, cell: (column: number | undefined) => strin
   const together = cell(columns.fields.options);
   if (isJsonList(together)) return lettered(optionsOf(parseJson(together)));
   if (together !== "") {
-    const texts = together
-      .split([/\n/, /\|/].find((separator) => separator.test(together)) ?? ";")
-      .map((text) => text.trim())
-      .filter(Boolean);
+    const texts = parts(together, [/\n/, /\|/].find((separator) => separator.test(together)) ?? ";");
     const labelled = texts.every(
       (text, index) =>
         text
@@ -126,9 +131,9 @@ function choicesOf(columns: Columns, cell: (column: number | undefined) => strin
 }
 
 function readingsOf(key: string, choices: Choice[]): Readings {
-  const every = (parts: string[], find: (part: string) => Choice | undefined): Choice[] | null => {
-    const found = parts.map(find);
-    return parts.length === 0 || found.includes(undefined) ? null : (found as Choice[]);
+  const every = (names: string[], find: (part: string) => Choice | undefined): Choice[] | null => {
+    const found = names.map(find);
+    return names.length === 0 || found.includes(undefined) ? null : (found as Choice[]);
   };
   const withText = (text: string): Choice | undefined =>
     choices.find((choice) => choice.text === text) ??
@@ -149,8 +154,7 @@ function readingsOf(key: string, choices: Choice[]): Readings {
     .replace(/\b(option|choice|answer|and)/g, " ")
     .split(/[\s,;|&/().]+/)
     .filter(Boolean);
-  const byText =
-    every([key], withText) ?? every(key.split(/\s*[|;\n]\s*/), withText) ?? every(key.split(/\s*,\s*/), withText);
+  const byText = every([key], withText) ?? every(parts(key, /[|;\n]/), withText) ?? every(parts(key, ","), withText);
   const byLabel =
     every(labels, withLabel) ??
     (byText

@@ -37,6 +37,12 @@ describe("XML", () => {
   });
 });
 
+it("refuses a question with endless options", async () => {
+  await expect(read(`Which? {${"=a ~b ".repeat(600)}}`)).rejects.toThrow(
+    "line 1: this is over the limit of 1000 options",
+  );
+});
+
 describe("archives", () => {
   it("refuses a huge one before unpacking it", async () => {
     await expect(read(claiming(2 ** 31, "x"))).rejects.toThrow("500 MB once unpacked");

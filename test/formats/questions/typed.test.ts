@@ -103,6 +103,12 @@ describe("a spreadsheet of questions", () => {
     ],
     ["the key as text", "Question;Option 1;Option 2;Answer\nCapital of France?;Lyon;Paris;paris", [PARIS]],
     ["options in one cell", 'id,text,options,key\nq1,Capital of France?,"A) Lyon\nB) Paris",b', [PARIS]],
+    ["columns in another order", "Key,B,A,Question\nB,Paris,Lyon,Capital of France?", [PARIS]],
+    [
+      "a word processor's spaces and accents",
+      "Question,A,B,Key\nA\u00a0cafe\u0301?,TRUE,FALSE,A",
+      ["A café? | *True | False"],
+    ],
     ["a star", "id,text,options\nq1,Capital of France?,Lyon | *Paris", [PARIS]],
     [
       "JSON in a cell",
