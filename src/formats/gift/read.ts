@@ -16,10 +16,6 @@ export function readGift(name: string, text: string): Dataset {
   const file = new QuestionFile(name);
   for (const block of blocksOf(text)) {
     const comments = block.comments.join("\n");
-    const labels = (kind: string): string[] =>
-      Array.from(comments.matchAll(new RegExp(`\\[${kind}:((?:\\\\]|[^\\]\\n]){1,300})]`, "g")), ([, label]) =>
-        label.replaceAll("\\]", "]").trim(),
-      );
     if (block.lines.length === 0) {
       const omitted = /^\/\/ question: [1-9]\d*\s+name: (.*)/m.exec(comments);
       if (omitted) file.note("NOT_IN_GIFT", omitted[1]);
@@ -27,10 +23,22 @@ export function readGift(name: string, text: string): Dataset {
     }
     file.at(`line ${block.line}`, () => {
       const question = questionOf(hideEscapes(escapeTypedTex(block.lines.join("\n"))).trim());
-      addBankQuestion(file, { ...question, tags: labels("tag"), category: block.category }, labels("id")[0] ?? "");
+      addBankQuestion(
+        file,
+        Object.assign(question, { tags: labels(comments, "tag"), category: block.category }),
+        labels(comments, "id")[0] ?? "",
+      );
     });
   }
   return file.finish("In GIFT, each question ends with its answers in braces, such as {=right ~wrong}.");
+}
+
+/** A comment can hold `[id:Q7]` and `[tag:algebra]`. */
+function labels(comments: string, kind: "id" | "tag"): string[] {
+  if (comments === "") return [];
+  return [...comments.matchAll(/\[(id|tag):((?:\\\]|[^\]\n]){1,300})\]/g)]
+    .filter((match) => match[1] === kind)
+    .map((match) => match[2].replaceAll("\\]", "]").trim());
 }
 
 /** Blank lines part questions, but people also leave them inside braces, and leave them out before a title. */
@@ -71,6 +79,7 @@ function blocksOf(text: string): Block[] {
     }
     block.line ||= index + 1;
     block.lines.push(line);
+    if (!/[{}]/.test(bare)) continue;
     depth += bare.split("{").length - bare.split("}").length;
     answered ||= /\{\s*([=~#]|(T|F|TRUE|FALSE)?\s*([#}]|$))/i.test(bare);
   }
@@ -113,5 +122,5 @@ function questionOf(source: string): Omit<MoodleQuestion, "tags" | "category"> {
   const question = named(body.slice(0, pair[0]) + (rest === "" ? "" : `_____${rest}`));
   const [answers, feedback = ""] = inside(pair).split(/####(?!#)/);
   const { format } = question.stem;
-  return { ...question, ...readAnswers(answers.trim(), format), generalFeedback: giftText(feedback, format) };
+  return Object.assign(question, readAnswers(answers.trim(), format), { generalFeedback: giftText(feedback, format) });
 }

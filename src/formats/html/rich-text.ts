@@ -5,6 +5,7 @@ import { addressPath, imageOf, unescapeAddress } from "./images.js";
 import { mathmlToTex } from "./mathml.js";
 import { plainText } from "./plain-text.js";
 import { sanitise } from "./sanitise.js";
+import { tidy } from "./tidy.js";
 import { parseHtml, serialise } from "./tree.js";
 
 export interface RichText {
@@ -31,6 +32,9 @@ const UNFORMATTED = /^(p|div|br|span|font|html|body)$/;
 
 /** Turns anybody's HTML into plain text and safe HTML. */
 export function richText(source: string, media: Media = {}): RichText {
+  // Most options, and many stems, are one bare paragraph, which needs no parser.
+  const bare = /^(?:<p>([^<&\t\r\n\f]*)<\/p>|([^<&\t\r\n\f]*))$/.exec(source);
+  if (bare) return { text: tidy((bare[1] ?? bare[2]).replace(/ {2,}/g, " ")), html: null };
   const nodes = rewrite(parseHtml(withoutControls(source)), media);
   const text = plainText(nodes);
   if (isPlain(nodes)) return { text, html: null };

@@ -2,6 +2,7 @@ import { withoutControls } from "../xml/element.js";
 
 /** Plain text as every reader stores it: composed accents, ordinary spaces, and at most one blank line in a row. */
 export function tidy(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text.trim();
   const lines = withoutControls(text)
     .normalize("NFC")
     .replaceAll("\u00a0", " ")

@@ -36,6 +36,8 @@ export interface MoodleAnswer {
   group?: string;
 }
 
+const ATTACHED = "@@PLUGINFILE@@";
+
 type Render = (text: MoodleText | undefined) => RichText;
 
 export function readMoodleQuestion(
@@ -43,29 +45,33 @@ export function readMoodleQuestion(
   file: QuestionFile,
 ): Pick<DatasetQuestion, "id" | "content" | "known"> {
   const subject = question.name || question.stem.source;
+  let owner: MoodleText;
+  const media = file.media(subject, (source) =>
+    source.startsWith(ATTACHED) ? (owner.file?.(addressPath(source.slice(ATTACHED.length))) ?? null) : null,
+  );
   const render: Render = (text) => {
     if (!text?.source) return { text: "", html: null };
-    const attached = (source: string): Uint8Array | null =>
-      (source.startsWith("@@PLUGINFILE@@") && text.file?.(addressPath(source.slice("@@PLUGINFILE@@".length)))) || null;
-    return moodleText(text, file.media(subject, attached));
+    owner = text;
+    return moodleText(text, media);
   };
   const fields = typeFields(question, render);
   if (fields.type === "OTHER") file.note("OTHER_TYPE", subject);
-  const stem = fields.text === undefined ? render(question.stem) : { text: fields.text };
+  const stem = fields.text === undefined ? render(question.stem) : { text: fields.text, html: null };
   const explanation = render(question.generalFeedback);
   const chapterTag = question.tags.find((tag) => tag.startsWith(CHAPTER_TAG));
   const { keywords, known } = splitTags(question.tags.filter((tag) => tag !== chapterTag));
   const content = questionContent({
     name: question.name || shorten(stem.text),
-    ...stem,
+    text: stem.text,
+    html: stem.html,
     explanation: explanation.text || null,
-    ...(explanation.html && { explanationHtml: explanation.html }),
     referenceAnswers: referenceAnswers(question.graderInformation, render),
     keywords,
     chapter: chapterTag?.slice(CHAPTER_TAG.length) ?? chapterOf(question.category),
     maxScore: question.mark !== undefined && question.mark > 0 ? question.mark : 1,
-    ...fields,
   });
+  Object.assign(content, fields);
+  if (explanation.html) content.explanationHtml = explanation.html;
   return { id: content.name, content, known };
 }
 
@@ -93,29 +99,33 @@ function referenceAnswers(information: MoodleText | undefined, render: Render): 
 
 function typeFields(question: MoodleQuestion, render: Render): Partial<QuestionContent> {
   const answers = limited(question.answers);
-  const feedbackOf = (answer: MoodleAnswer): { feedback?: string } => {
+  const withFeedback = <Entry extends { feedback?: string }>(entry: Entry, answer: MoodleAnswer): Entry => {
     const feedback = render(answer.feedback).text;
-    return feedback === "" ? {} : { feedback };
+    if (feedback !== "") entry.feedback = feedback;
+    return entry;
   };
   const options = (
     single: boolean,
     label = (answer: MoodleAnswer, _index: number) => render(answer.text),
   ): Option[] => {
     const best = answers.reduce((most, answer) => Math.max(most, answer.fraction), 0);
-    return answers.map((answer, index) => ({
-      ...label(answer, index),
-      correct: answer.fraction > 0 && (!single || answer.fraction === best),
-      credit: answer.fraction,
-      ...feedbackOf(answer),
-    }));
+    return answers.map((answer, index) => {
+      const { text, html } = label(answer, index);
+      const correct = answer.fraction > 0 && (!single || answer.fraction === best);
+      return withFeedback<Option>({ text, html, correct, credit: answer.fraction }, answer);
+    });
   };
   const key = (numeric: boolean): AcceptedAnswer[] =>
-    answers.map((answer) => ({
-      text: answer.text.source.trim(),
-      credit: answer.fraction,
-      tolerance: numeric ? (answer.tolerance ?? 0) : null,
-      ...feedbackOf(answer),
-    }));
+    answers.map((answer) =>
+      withFeedback<AcceptedAnswer>(
+        {
+          text: answer.text.source.trim(),
+          credit: answer.fraction,
+          tolerance: numeric ? (answer.tolerance ?? 0) : null,
+        },
+        answer,
+      ),
+    );
 
   switch (question.type) {
     case "multichoice": {

@@ -28,7 +28,7 @@ const NOT_A_TAG = new RegExp(
 export function moodleText({ source, format }: MoodleText, media: Media): RichText {
   if (format === "plain_text") return { text: tidy(source), html: null };
   if (format === "markdown") return richText(markdown(source), media);
-  if (format !== "moodle_auto_format") return richText(source, media);
+  if (format !== "moodle_auto_format" || !/[<\n]/.test(source)) return richText(source, media);
   // Typed text: HTML is allowed, but "a<b" and "List<String>" are what they look like.
   const html = source.trim().replace(NOT_A_TAG, "&lt;");
   return richText(/<(p|div|br|table|[uo]l|pre)\b/i.test(html) ? html : html.replace(/\r?\n/g, "<br>"), media);

@@ -20,7 +20,7 @@ export function isElement(node: Node): node is Element {
 /** The elements at a path of child names, such as "answers/answer". */
 export function all(parent: Element | undefined, path: string): Element[] {
   let found = parent ? [parent] : [];
-  for (const name of path.split("/")) {
+  for (const name of path.includes("/") ? path.split("/") : [path]) {
     const next: Element[] = [];
     for (const { children } of found) {
       for (const child of children) if (isElement(child) && child.name === name) next.push(child);
@@ -31,18 +31,23 @@ export function all(parent: Element | undefined, path: string): Element[] {
 }
 
 export function first(parent: Element | undefined, path: string): Element | undefined {
-  return all(parent, path)[0];
+  if (path.includes("/")) return all(parent, path)[0];
+  return parent?.children.find((child): child is Element => isElement(child) && child.name === path);
 }
 
 /** The elements of this name at any depth, in document order, without looking inside those found. */
-export function descendants(parent: Element | undefined, name: string): Element[] {
-  return (parent?.children ?? [])
-    .filter(isElement)
-    .flatMap((child) => (child.name === name ? [child] : descendants(child, name)));
+export function descendants(parent: Element | undefined, name: string, found: Element[] = []): Element[] {
+  for (const child of parent?.children ?? []) {
+    if (!isElement(child)) continue;
+    if (child.name === name) found.push(child);
+    else descendants(child, name, found);
+  }
+  return found;
 }
 
 export function textOf(node: Node | undefined): string {
-  return typeof node === "string" ? node : (node?.children.map(textOf).join("") ?? "");
+  if (typeof node !== "object") return node ?? "";
+  return node.children.length === 1 ? textOf(node.children[0]) : node.children.map(textOf).join("");
 }
 
 /** The trimmed text at a path; empty where there is none. */
