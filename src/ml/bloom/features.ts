@@ -1,5 +1,5 @@
 import { BLOOM_PROCESSES } from "../../domain/bloom.js";
-import { BEFORE_A_TASK_VERB, KNOWLEDGE_NOUNS, PROCESS_VERBS } from "./lexicon.js";
+import { BEFORE_A_TASK_VERB, KNOWLEDGE_NOUNS, PROCESS_PHRASES, PROCESS_VERBS } from "./lexicon.js";
 
 export interface Feature {
   name: string;
@@ -13,6 +13,8 @@ const CHARACTERS_AT_EACH_END = 1000;
 const SENTENCE_END = /(?<=[.?!。？！]["”“']?)\s+|\n+/;
 const TOKEN = /[\p{L}\p{M}]+|\p{N}+(?:[.,]\p{N}+)*|_{2,}|\S/gu;
 const NUMBERING = /^\s*(?:(?:question|frage|aufgabe|q)\s*)?\(?(?:\d+|[a-h])[.):]\s+/i;
+/** "Give THREE (3) reasons" holds no number to work with. */
+const REPEATED_COUNT = /\b(one|two|three|four|five|six|seven|eight|nine|ten)\s*\(\d+\)/gi;
 const OPERATOR = /^[=+×*^²³%$\\]$/;
 /** What a sentence that only sets the scene counts for, beside one that sets a task. */
 const SCENE_WEIGHT = 0.25;
@@ -60,6 +62,11 @@ export function bloomFeatures(text: string): Feature[] {
     for (let length = 1; length <= Math.min(3, words.length); length++) {
       add(`^${stems.slice(0, length).join(" ")}`, 0.7, ...words.slice(0, length));
     }
+    const sentence = words.join(" ");
+    for (const [kind, phrase] of Object.entries(PROCESS_PHRASES)) {
+      const found = phrase.exec(sentence)?.[0].split(" ");
+      if (found) add(`phrase:${kind}`, 1.5, ...found.slice(-2));
+    }
     for (const at of verbs) {
       const kind = verbKinds.get(stems[at])!;
       add(`task:${kind}`, 1, words[at]);
@@ -84,6 +91,7 @@ function sentencesOf(text: string): string[][] {
   return ends
     .normalize("NFC")
     .replace(NUMBERING, "")
+    .replace(REPEATED_COUNT, "$1")
     .split(SENTENCE_END)
     .map((sentence): string[] => sentence.replace(NUMBERING, "").match(TOKEN) ?? [])
     .filter((words) => words.length > 0);

@@ -6,10 +6,10 @@ import type { BloomKnowledge, BloomProcess } from "../../domain/bloom.js";
  */
 export const PROCESS_VERBS: Record<BloomProcess, string> = {
   REMEMBER: `name list state define identify label recall recite match mention enumerate quote spell circle recognise
-    repeat memorise reproduce locate underline cite record tabulate retrieve fill tick
+    repeat memorise reproduce locate underline cite record tabulate retrieve fill tick specify
     nennen benennen beschriften zählen aufzählen listen auflisten definieren identifizieren kreuzen markieren`,
   UNDERSTAND: `explain describe summarise paraphrase restate retell translate interpret outline discuss elaborate classify
-    clarify illustrate exemplify generalise characterise express report tell compare
+    clarify illustrate exemplify generalise characterise express report tell compare highlight
     erklären erläutern beschreiben fassen zusammenfassen übersetzen veranschaulichen skizzieren schildern verdeutlichen
     charakterisieren klassifizieren interpretieren deuten vergleichen darlegen`,
   APPLY: `calculate compute solve apply use find convert demonstrate show sketch draw plot simplify factorise multiply
@@ -27,7 +27,7 @@ export const PROCESS_VERBS: Record<BloomProcess, string> = {
     bewerten beurteilen evaluieren erörtern diskutieren rechtfertigen kritisieren entscheiden empfehlen wägen prüfen
     überprüfen reflektieren verteidigen`,
   CREATE: `design create develop propose formulate compose invent imagine suggest generate construct build synthesise
-    combine draft produce devise plan redesign improve hypothesise originate compile assemble revise reorganise make
+    combine draft produce devise plan redesign improve hypothesise originate compile assemble revise reorganise restructure make
     entwerfen entwirf entwickeln entwickle konzipieren gestalten verfassen erfinden planen erarbeiten konstruieren formulieren
     kreieren komponieren schlagen erstellen`,
 };
@@ -48,3 +48,17 @@ export const KNOWLEDGE_NOUNS: Record<BloomKnowledge, string> = {
 /** After one of these, as at the start of a sentence, a verb tells the student what to do. */
 export const BEFORE_A_TASK_VERB = `and or then please briefly critically clearly carefully now also first you , : ; ) -
   und oder dann bitte anschließend`;
+
+/** Turns of phrase that say more of the task than its verb does: "explain how it can be applied" asks to apply. */
+export const PROCESS_PHRASES: Partial<Record<BloomProcess, RegExp>> = {
+  UNDERSTAND:
+    /\b(?:own words|explanations?|examples?|reasons|meant|meaning|understanding|eigenen worten|beispiele?)\b/iu,
+  APPLY:
+    /\b(?:(?:be|is|are) (?:applied|implemented)|how\b.{1,60}\bbe used|would happen|appl(?:y|ying)|anwenden|angewendet)\b/iu,
+  ANALYZE:
+    /\b(?:similar(?:ity|ities)?|differ|comparisons?|contrast\w*|inferences?|in terms of|relat(?:e|es|ed) to|gemeinsamkeiten|hinsichtlich)\b/iu,
+  EVALUATE:
+    /\b(?:justif\w+|(?:dis)?agree|opinion|you think|how far|(?:what|the) extent|critically|effectiveness|meinung|inwieweit|kritisch|stellung)\b/iu,
+  CREATE:
+    /\b(?:suggestions?|proposal|alternat(?:e|ive)|original|new|devise|propose|invent|vorschl[aä]ge?|neue[nsr]?)\b/iu,
+};
