@@ -49,10 +49,12 @@ export interface InstructionalContext {
 }
 
 export interface Bloom {
-  /** The level that counts: an instructor's, or else the wording's, lowered where the material gives the answer. */
+  /** The level that counts: the raters', or else `processWithMaterial`. */
   process: BloomProcess;
   knowledge: BloomKnowledge;
   inferred: InferredBloom;
+  /** The wording's level, lowered to Remember where the material gives the answer to an Understand question. */
+  processWithMaterial: BloomProcess;
   overruled: BloomLevels;
   /** Null without material, or without a key or reference answer to look for. */
   context: InstructionalContext | null;

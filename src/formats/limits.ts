@@ -20,6 +20,9 @@ export const LIMITS = {
   sheetBytes: 200 * MEGABYTE,
   sheetCells: 5_000_000,
   questions: 100_000,
+  /** Of one file of teaching material. */
+  pages: 5_000,
+  materialCharacters: 5_000_000,
 } as const;
 
 const UNITS: Record<keyof typeof LIMITS, string> = {
@@ -35,6 +38,8 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   sheetBytes: "MB in an unpacked spreadsheet (CSV may hold more)",
   sheetCells: "cells in a spreadsheet (CSV may hold more)",
   questions: "questions",
+  pages: "pages",
+  materialCharacters: "characters of text",
 };
 
 export function checkLimit(file: string, limit: keyof typeof LIMITS, count: number): void {
