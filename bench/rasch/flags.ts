@@ -1,5 +1,5 @@
 import { calibrateCourse } from "../../src/analysis/calibration/calibrate-course.js";
-import { type Flag, FLAG_CODES, type FlagCode } from "../../src/domain/calibration.js";
+import { type Flag, type FlagCode } from "../../src/domain/calibration.js";
 import { indices } from "../../src/psychometrics/response-matrix.js";
 import { mean } from "../../src/psychometrics/statistics.js";
 import { DEFAULTS } from "../../test/support/score-datasets.js";
@@ -7,6 +7,9 @@ import { FAULTS, simulateCourse, type Simulation } from "../../test/support/simu
 import { percent, printTable } from "./report.js";
 
 type Design = Omit<Simulation, "seed">;
+
+/** Those that the calibration raises. `npm run bench -- evidence flags` has the others. */
+const FLAG_CODES = Object.keys(FAULTS) as (keyof typeof FAULTS)[];
 
 /** The middle of the spreads of log discrimination in the real reference sets. */
 const REAL_SLOPE_SD = 0.45;

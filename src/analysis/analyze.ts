@@ -1,21 +1,29 @@
 import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
-import type { CalibrationSettings, Measure } from "../domain/calibration.js";
+import type { CalibrationSettings, CourseCalibration, Measure } from "../domain/calibration.js";
 import type { Dataset } from "../domain/dataset.js";
-import { type DifficultyModel, type DifficultyTarget, fitDifficultyModel } from "../ml/difficulty/index.js";
+import type { QuestionEvidence } from "../domain/evidence.js";
+import { copyKey } from "../ml/difficulty/folds.js";
+import { type DifficultyModel, fitDifficultyModel } from "../ml/difficulty/index.js";
 import { calibrateCourse } from "./calibration/calibrate-course.js";
 import type { Encoded } from "./encode-dataset.js";
-import {
-  measuredDifficulty,
-  predictFromText,
-  STATED_SCALE,
-  statedDifficulty,
-  unansweredDifficulty,
-} from "./estimate.js";
+import { predictFromText, STATED_SCALE, statedDifficulty, unansweredEstimate } from "./estimate.js";
+import type { BloomHints } from "./evidence/bloom.js";
+import { gatherEvidence } from "./evidence/gather.js";
+import { highVariationFlags } from "./evidence/high-variation.js";
+import { measuredEstimates } from "./evidence/measured.js";
+import { oftenSkippedFlags } from "./evidence/misunderstood.js";
+import { fitPrior } from "./evidence/prior.js";
+import { scoresOf } from "./evidence/scores.js";
+import { studyDifficulty } from "./evidence/study.js";
+import { type KnownDifficulty, targetsOf } from "./evidence/targets.js";
+import { type EvidenceWeights, shippedWeights } from "./evidence/weights.js";
 
 export interface AnalysisSettings extends CalibrationSettings {
   levelCuts: readonly number[];
   /** A text model to use, in place of one trained on this dataset. */
   model?: DifficultyModel;
+  /** By question index: what teaching material and instructors add to the Bloom levels. */
+  bloomHints?: BloomHints[];
 }
 
 /** The main job, which the command line and the server share: evidence in, an estimate for every question out. */
@@ -24,36 +32,107 @@ export function analyze(
   encoded: Encoded,
   settings: AnalysisSettings,
 ): { analysis: Analysis; model: DifficultyModel | null } {
+  const evidence = gatherEvidence(dataset, settings.attemptRule, settings.bloomHints);
+  return joinEvidence(dataset, encoded, settings, evidence, shippedWeights());
+}
+
+/** Everything that learns, tests or flags reads the calibration, which no prediction has touched. */
+export function joinEvidence(
+  dataset: Dataset,
+  encoded: Encoded,
+  settings: AnalysisSettings,
+  evidence: QuestionEvidence[],
+  weights: EvidenceWeights,
+): { analysis: Analysis; model: DifficultyModel | null } {
   const { levelCuts } = settings;
   const calibration = calibrateCourse(dataset, settings);
   const contents = dataset.questions.map(({ content }) => content);
   const stated = dataset.questions.map(({ known }) => statedDifficulty(known, levelCuts));
-
-  const targets = calibration.questions.map(({ measure }, index): DifficultyTarget | null => {
+  const known = calibration.questions.map(({ measure }, index): KnownDifficulty | null => {
     if (dataset.questions[index].excluded) return null;
-    return (
-      measure ?? (stated[index] && { logit: stated[index].difficulty.logit, se: stated[index].se, scale: STATED_SCALE })
-    );
+    if (measure) return { ...measure, shrunk: calibration.method === "BAYES" };
+    const { difficulty, se } = stated[index] ?? {};
+    return difficulty ? { logit: difficulty.logit, se: se!, scale: STATED_SCALE, shrunk: false } : null;
   });
-  const fit = settings.model ? null : fitDifficultyModel(contents, encoded.questions, targets);
-  const course = { scales: calibration.scales, levelCuts, model: settings.model ?? fit?.model ?? null };
-  const predictions = predictFromText(contents, encoded.questions, course);
+  const targets = targetsOf(known);
 
-  const previous = new Map<number, Measure>();
-  dataset.questions.forEach(({ supersededBy }, index) => {
-    const { measure } = calibration.questions[index];
-    if (supersededBy !== null && measure) previous.set(supersededBy, measure);
-  });
-
-  const questions = dataset.questions.map(({ id, content, supersededBy }, index): AnalyzedQuestion => {
+  const lessons = targets.map((target) => target && { ...target, scale: target.scale.id });
+  const fit = settings.model ? null : fitDifficultyModel(contents, encoded.questions, lessons);
+  const model = settings.model ?? fit?.model ?? null;
+  const predictions = predictFromText(contents, encoded.questions, { scales: calibration.scales, model });
+  const previous = previousMeasures(dataset, calibration);
+  const questions = dataset.questions.map(({ content, supersededBy, inherited }, index) => {
     const statistics = calibration.questions[index];
     const heldOut = fit?.heldOut[index];
-    const prediction = heldOut ? { ...heldOut, model: fit.model.name } : predictions[index];
-    const difficulty = statistics.measure
-      ? measuredDifficulty(statistics.measure, levelCuts)
-      : (stated[index]?.difficulty ?? unansweredDifficulty(previous.get(index) ?? null, prediction, course));
-    return { id, content, superseded: supersededBy !== null, statistics, difficulty, prediction };
+    // A model that was trained on these very responses would only say them again.
+    const seen = settings.model?.scales.some(({ id }) => id === statistics.measure?.scale);
+    const prediction = heldOut ? { ...heldOut, model: fit.model.name } : seen ? null : predictions[index];
+    const earlier = { previous: previous[index], inherited };
+    return {
+      content,
+      supersededBy,
+      statistics,
+      prediction,
+      ...earlier,
+      stated: stated[index]?.difficulty.logit ?? null,
+      ...evidence[index],
+    };
   });
+
+  const scores = scoresOf(questions, weights);
+  const { prior, heldOut } = fitPrior(
+    contents.map((content, index) => ({
+      scores: scores[index],
+      target: targets[index],
+      copyKey: content.text === "" ? String(index) : copyKey(content),
+    })),
+    weights.sources,
+  );
+  const measured = measuredEstimates(
+    questions.map((question, index) => ({ ...question, heldOut: heldOut[index] })),
+    calibration,
+    levelCuts,
+  );
+  const course = { scales: calibration.scales, levelCuts, prior };
+  const varied = highVariationFlags(questions, weights);
+  const skipped = oftenSkippedFlags(dataset, settings.attemptRule);
+
+  const analyzed = questions.map(({ content, supersededBy, statistics, prediction }, index): AnalyzedQuestion => {
+    const { difficulty, sources } =
+      measured[index] ?? stated[index] ?? unansweredEstimate({ ...questions[index], scores: scores[index] }, course);
+    // A wrong key explains a question's hardness, and one fault should ask for one action.
+    const miskeyed = statistics.flags.some(({ code }) => code === "MISKEY" || code === "NEGATIVE_DISCRIMINATION");
+    const warning = skipped[index] ?? (miskeyed ? null : (measured[index]?.tooHard ?? varied[index]));
+    const flags = warning ? [...statistics.flags, warning] : statistics.flags;
+    return {
+      id: dataset.questions[index].id,
+      content,
+      superseded: supersededBy !== null,
+      statistics: { ...statistics, flags },
+      difficulty,
+      prediction,
+      evidence: { ...evidence[index], sources },
+    };
+  });
+  const study = studyDifficulty(
+    questions.flatMap(({ statistics: { measure }, supersededBy }, index) =>
+      measure &&
+      targets[index] &&
+      supersededBy === null &&
+      calibration.scales.find(({ id }) => id === measure.scale)!.questionCount > 1
+        ? { ...evidence[index], logit: measure.logit - targets[index].scale.mean }
+        : [],
+    ),
+  );
   const warnings = [...dataset.warnings, ...calibration.warnings, ...encoded.warnings];
-  return { analysis: { ...calibration, questions, warnings }, model: course.model };
+  return { analysis: { ...calibration, questions: analyzed, prior, study, warnings }, model };
+}
+
+/** For each rewritten question, what responses to its latest earlier wording said. */
+function previousMeasures({ questions }: Dataset, calibration: CourseCalibration): (Measure | null)[] {
+  const previous: (Measure | null)[] = questions.map(() => null);
+  questions.forEach(({ supersededBy }, index) => {
+    if (supersededBy !== null) previous[supersededBy] = calibration.questions[index].measure ?? previous[supersededBy];
+  });
+  return previous;
 }

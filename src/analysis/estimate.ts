@@ -2,15 +2,27 @@ import type { Estimate, TextPrediction } from "../domain/analysis.js";
 import type { Measure, Scale } from "../domain/calibration.js";
 import type { DatasetQuestion } from "../domain/dataset.js";
 import { type Difficulty, type DifficultyBasis, interval, levelOf, type Normal } from "../domain/difficulty.js";
+import { type CoursePrior, PRIOR_SOURCES, type SourceEstimate } from "../domain/evidence.js";
 import type { QuestionContent } from "../domain/question.js";
 import { type DifficultyModel, predictDifficulty, type QuestionEncodings } from "../ml/difficulty/index.js";
 import { expectedErrorRate, logitOfErrorRate } from "../psychometrics/error-rate.js";
+import { type Belief, earlierBelief, type EarlierResponses, priorBelief } from "./evidence/belief.js";
+import { type BloomHints, bloomOf } from "./evidence/bloom.js";
+import { fitPrior } from "./evidence/prior.js";
+import { type Scores, scoresOf } from "./evidence/scores.js";
+import { shippedWeights } from "./evidence/weights.js";
 
 /** A question with no responses to its current wording. */
 export interface UnansweredQuestion {
   content: QuestionContent;
   /** What responses to an earlier wording said. */
   previous: Measure | null;
+  bloomHints?: BloomHints;
+}
+
+export interface SourcedDifficulty {
+  difficulty: Difficulty;
+  sources: SourceEstimate[];
 }
 
 /** What a course has learned so far. */
@@ -18,6 +30,8 @@ export interface CourseKnowledge {
   scales: Scale[];
   levelCuts: readonly number[];
   model: DifficultyModel | null;
+  /** Null before its first calibration. */
+  prior: CoursePrior | null;
 }
 
 /** The scale of stated error rates, and of predictions while no responses have made another. */
@@ -25,8 +39,8 @@ export const STATED_SCALE = "stated";
 
 /** Until responses say otherwise: a class that loses about a third of the marks on a question of middling difficulty. */
 const ASSUMED = { population: { mean: 0.75, sd: 1 }, difficulties: { mean: 0, sd: 1.25 } };
-/** How far a rewrite is taken to move a difficulty, in logits. */
-const REWRITE_SD = 0.7;
+/** Bloom level and length count as a prediction once they narrow the interval to this share. */
+const INFORMED = 0.9;
 /** A stated error rate comes with no sample size. This is about the standard error of a class of 100. */
 const STATED_SD = 0.25;
 
@@ -37,49 +51,58 @@ export function estimateUnanswered(
 ): Estimate[] {
   const contents = questions.map(({ content }) => content);
   const predictions = predictFromText(contents, encodings, course);
-  return questions.map(({ previous }, index) => ({
-    difficulty: unansweredDifficulty(previous, predictions[index], course),
+  const scored = questions.map(({ content, bloomHints }, index) => ({
+    content,
     prediction: predictions[index],
+    bloom: bloomOf(content, bloomHints),
+    variation: null,
   }));
+  const weights = shippedWeights();
+  const scores = scoresOf(scored, weights);
+  const prior = course.prior ?? fitPrior([], weights.sources).prior;
+  return scored.map(({ prediction, bloom, variation }, index) => {
+    const question = { scores: scores[index], prediction, previous: questions[index].previous };
+    const { difficulty, sources } = unansweredEstimate(question, { ...course, prior });
+    return { difficulty, prediction, evidence: { bloom, variation, sources } };
+  });
 }
 
 export function predictFromText(
   contents: QuestionContent[],
   encodings: QuestionEncodings | null,
-  { model, scales }: CourseKnowledge,
+  { model, scales }: Pick<CourseKnowledge, "model" | "scales">,
 ): (TextPrediction | null)[] {
   const predictions = model ? predictDifficulty(model, contents, encodings, mainScale(scales)?.id ?? STATED_SCALE) : [];
   return contents.map(({ text }, index) => (text === "" ? null : (predictions[index] ?? null)));
 }
 
-export function unansweredDifficulty(
-  previous: Measure | null,
-  prediction: Normal | null,
-  { scales, levelCuts }: CourseKnowledge,
-): Difficulty {
-  const previousScale = scales.find(({ id }) => id === previous?.scale);
-  if (previous && previousScale) {
-    const belief = { mean: previous.logit, sd: Math.hypot(previous.se, REWRITE_SD) };
-    return believedDifficulty(belief, "PREDICTED", previousScale, levelCuts);
-  }
-  const scale = mainScale(scales);
-  if (prediction) return believedDifficulty(prediction, "PREDICTED", scale, levelCuts);
-  const { mean, sd } = (scale ?? ASSUMED).difficulties;
-  return believedDifficulty({ mean, sd: Math.max(sd, ASSUMED.difficulties.sd) }, "UNINFORMED", scale, levelCuts);
-}
+export function unansweredEstimate(
+  { scores, prediction, ...earlier }: EarlierResponses & { scores: Scores; prediction: Normal | null },
+  { scales, levelCuts, prior }: Pick<CourseKnowledge, "scales" | "levelCuts"> & { prior: CoursePrior },
+): SourcedDifficulty {
+  const scale = scales.find(({ id }) => id === earlier.previous?.scale) ?? mainScale(scales);
+  const remembered = earlierBelief(earlier, scale ?? { id: null, ...ASSUMED });
+  if (remembered) return believed(remembered, "PREDICTED", scale, levelCuts);
 
-export function measuredDifficulty(
-  { logit, low, high, errorRate, scale }: Measure,
-  levelCuts: readonly number[],
-): Difficulty {
-  return { logit, low, high, errorRate, level: levelOf(errorRate, levelCuts), basis: "MEASURED", scale };
+  const known = prior.scales.find(({ id }) => id === (scale?.id ?? STATED_SCALE)) ?? ASSUMED.difficulties;
+  // The few questions that a course has measured may be more alike than the next one will be.
+  const spread = { mean: known.mean, sd: prediction ? known.sd : Math.max(known.sd, ASSUMED.difficulties.sd) };
+  const centred: Scores = {};
+  for (const source of PRIOR_SOURCES) {
+    const centre =
+      source === "TEXT_MODEL" ? spread.mean : (prior.sources[source].centre ?? (source === "BLOOM" ? 0 : null));
+    if (source in scores && centre !== null) centred[source] = scores[source]! - centre;
+  }
+  const belief = priorBelief(spread, centred, prior.sources, prediction?.sd ?? null);
+  const informed = prediction !== null || "VARIATION" in centred || belief.sd < INFORMED * spread.sd;
+  return believed(belief, informed ? "PREDICTED" : "UNINFORMED", scale, levelCuts);
 }
 
 /** A stated level stands for the middle of its band of error rates. */
 export function statedDifficulty(
   known: DatasetQuestion["known"],
   levelCuts: readonly number[],
-): { difficulty: Difficulty; se: number } | null {
+): (SourcedDifficulty & { se: number }) | null {
   if (!known || (known.errorRate === null && known.level === null)) return null;
   const toLogit = (rate: number): number => logitOfErrorRate(Math.min(Math.max(rate, 0.01), 0.99), ASSUMED.population);
   const edges = [0, ...levelCuts, 1];
@@ -89,25 +112,31 @@ export function statedDifficulty(
   const level = levelOf(errorRate, levelCuts);
   return {
     difficulty: { logit: belief.mean, ...interval(belief), errorRate, level, basis: "STATED", scale: STATED_SCALE },
+    sources: [{ source: "STATED", logit: belief.mean, weight: 1, shift: belief.mean }],
     se: belief.sd,
   };
 }
 
-function believedDifficulty(
-  belief: Normal,
+function believed(
+  belief: Belief,
   basis: DifficultyBasis,
   scale: Scale | null,
   levelCuts: readonly number[],
-): Difficulty {
-  const errorRate = expectedErrorRate([belief.mean], (scale ?? ASSUMED).population);
+): SourcedDifficulty {
+  const errorRate = expectedErrorRate([belief.mean], populationOf(scale));
   const level = levelOf(errorRate, levelCuts);
-  return { logit: belief.mean, ...interval(belief), errorRate, level, basis, scale: scale?.id ?? null };
+  const difficulty = { logit: belief.mean, ...interval(belief), errorRate, level, basis, scale: scale?.id ?? null };
+  return { difficulty, sources: belief.sources };
 }
 
 /** New questions are placed on the scale that holds the most. */
-function mainScale(scales: Scale[]): Scale | null {
+export function mainScale(scales: Scale[]): Scale | null {
   return scales.reduce<Scale | null>(
     (best, scale) => (best && best.questionCount >= scale.questionCount ? best : scale),
     null,
   );
+}
+
+export function populationOf(scale: Scale | null): Normal {
+  return (scale ?? ASSUMED).population;
 }

@@ -1,11 +1,14 @@
 import type { CourseCalibration, QuestionStatistics } from "./calibration.js";
 import type { Difficulty, Normal } from "./difficulty.js";
+import type { CoursePrior, DifficultyStudy, EstimateEvidence } from "./evidence.js";
 import type { QuestionContent } from "./question.js";
 
 /** All that is known of a dataset's questions: what the commands print, the exports hold and the server stores. */
 export interface Analysis extends Omit<CourseCalibration, "questions"> {
   /** By question index. */
   questions: AnalyzedQuestion[];
+  prior: CoursePrior;
+  study: DifficultyStudy;
 }
 
 export interface AnalyzedQuestion extends Estimate {
@@ -20,6 +23,7 @@ export interface Estimate {
   difficulty: Difficulty;
   /** What the text alone says; for a calibrated question, from a model that never saw it. */
   prediction: TextPrediction | null;
+  evidence: EstimateEvidence;
 }
 
 export interface TextPrediction extends Normal {

@@ -111,6 +111,8 @@ export const FLAG_CODES = [
   "DRIFT",
   "DIF",
   "DEPENDENT",
+  "HIGH_VARIATION",
+  "MISUNDERSTOOD",
 ] as const;
 export type FlagCode = (typeof FLAG_CODES)[number];
 

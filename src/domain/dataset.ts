@@ -34,6 +34,8 @@ export interface DatasetQuestion {
   excluded: boolean;
   /** A difficulty that the file states. */
   known: { errorRate: number | null; level: number | null } | null;
+  /** Its last measure in the course that this one was copied from, whose scale does not exist here. */
+  inherited?: { logit: number; se: number; errorRate: number } | null;
 }
 
 export const QUIZ_SOURCES = ["MOODLE", "CANVAS", "FILE", "ITEMWISE"] as const;

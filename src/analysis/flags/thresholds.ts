@@ -23,4 +23,12 @@ export const THRESHOLDS = {
   /** Over the mean of all pairs; and the chance of a false alarm per question. */
   q3: 0.25,
   dependenceP: 0.004,
+  /** Standard deviations below the similarity that a question's level predicts. */
+  variationZ: 3,
+  /** Standard deviations above the predicted difficulty, for a question that is also very hard. */
+  surpriseZ: 3,
+  hardErrorRate: 0.65,
+  /** The share of students who skip a question, and the chance that so many would skip a sound one. */
+  skippedShare: 0.3,
+  skippedP: 0.001,
 } as const;

@@ -1,0 +1,152 @@
+import type { Blueprint } from "../../domain/assembly.js";
+import { Random } from "../../psychometrics/random.js";
+import { indices } from "../../psychometrics/response-matrix.js";
+import { sum } from "../../psychometrics/statistics.js";
+import type { Item } from "./forecast.js";
+
+export interface Candidate extends Item {
+  required: boolean;
+  /** The indexes of the quotas that it counts towards. */
+  quotas: number[];
+}
+
+export interface Problem extends Pick<Blueprint, "length" | "forms" | "errorRate" | "spread" | "seed"> {
+  candidates: Candidate[];
+  quotas: { min: number; max: number }[];
+  clash(a: number, b: number): boolean;
+}
+
+/** Misses of these sizes are equally bad. Equal forms matter more than the target, where the bank cannot give both. */
+const TOLERANCE = { errorRate: 0.01, betweenForms: 0.002, spread: 0.1, meanSe: 0.5 };
+const QUOTA_COST = 1e8;
+const MOVES = { perSlot: 1000, fewest: 30_000, most: 300_000 };
+const TEMPERATURE = { first: 100, last: 0.02 };
+
+/** One form, with running sums that price a swap in constant time. */
+class Form {
+  readonly members: number[] = [];
+  readonly counts: number[];
+  private marks = 0;
+  private lost = 0;
+  private logits = 0;
+  private squares = 0;
+  private ses = 0;
+
+  constructor(private readonly problem: Problem) {
+    this.counts = problem.quotas.map(() => 0);
+  }
+
+  get errorRate(): number {
+    return this.lost / this.marks;
+  }
+
+  /** How many questions too many or too few it has, over all quotas. */
+  get breaches(): number {
+    let total = 0;
+    this.problem.quotas.forEach(
+      ({ min, max }, at) => (total += Math.max(0, min - this.counts[at], this.counts[at] - max)),
+    );
+    return total;
+  }
+
+  get cost(): number {
+    const { length, errorRate, spread } = this.problem;
+    const sd = Math.sqrt(Math.max(0, this.squares / length - (this.logits / length) ** 2));
+    return (
+      QUOTA_COST * this.breaches +
+      ((this.errorRate - errorRate) / TOLERANCE.errorRate) ** 2 +
+      ((sd - spread) / TOLERANCE.spread) ** 2 +
+      this.ses / length / TOLERANCE.meanSe
+    );
+  }
+
+  /** Gives the question that it replaced. */
+  put(slot: number, question: number): number {
+    const before = this.members[slot];
+    if (before !== undefined) this.count(before, -1);
+    this.count((this.members[slot] = question), 1);
+    return before;
+  }
+
+  admits(question: number, slot: number): boolean {
+    return this.members.every((other, at) => at === slot || !this.problem.clash(question, other));
+  }
+
+  private count(question: number, sign: number): void {
+    const { marks, errorRate, logit, se, quotas } = this.problem.candidates[question];
+    this.marks += sign * marks;
+    this.lost += sign * marks * errorRate;
+    this.logits += sign * logit;
+    this.squares += sign * logit ** 2;
+    this.ses += sign * se;
+    for (const quota of quotas) this.counts[quota] += sign;
+  }
+}
+
+/**
+ * Simulated annealing: swaps a question for an unused one, or for one in another form. Null where the bank runs out of
+ * questions that do not clash. The forms that it gives may still breach a quota.
+ */
+export function searchForms(problem: Problem): { members: number[]; counts: number[] }[] | null {
+  const { candidates, length } = problem;
+  const random = new Random(problem.seed);
+  const required = indices(candidates.length).filter((question) => candidates[question].required);
+  const unused = random.shuffled(indices(candidates.length).filter((question) => !candidates[question].required));
+  const forms = indices(problem.forms).map(() => new Form(problem));
+  for (const form of forms) required.forEach((question, slot) => form.put(slot, question));
+  for (let slot = required.length; slot < length; slot++) {
+    for (const form of forms) {
+      const chosen = neediest(form, unused, problem);
+      if (chosen < 0) return null;
+      form.put(slot, unused.splice(chosen, 1)[0]);
+    }
+  }
+
+  const free = length - required.length;
+  const moves = free === 0 ? 0 : Math.min(MOVES.most, Math.max(MOVES.fewest, MOVES.perSlot * free * forms.length));
+  let cost = totalCost(forms);
+  for (let move = 0; move < moves; move++) {
+    const temperature = TEMPERATURE.first * (TEMPERATURE.last / TEMPERATURE.first) ** (move / moves);
+    const [form, slot] = [forms[random.int(forms.length)], required.length + random.int(free)];
+    const [other, otherSlot] = [forms[random.int(forms.length)], required.length + random.int(free)];
+    const between = other !== form && (unused.length === 0 || random.next() < 0.4);
+    if (!between && unused.length === 0) continue;
+    const spare = random.int(unused.length);
+    const swap = (): void => {
+      if (between) other.put(otherSlot, form.put(slot, other.members[otherSlot]));
+      else unused[spare] = form.put(slot, unused[spare]);
+    };
+    swap();
+    const next = totalCost(forms);
+    const better = next - cost < -temperature * Math.log(random.next());
+    if (
+      better &&
+      form.admits(form.members[slot], slot) &&
+      (!between || other.admits(other.members[otherSlot], otherSlot))
+    ) {
+      cost = next;
+    } else swap();
+  }
+  return forms;
+}
+
+/** The place of the unused question that does most for the form's quotas; -1 where every one clashes. */
+function neediest(form: Form, unused: number[], { candidates, quotas }: Problem): number {
+  const worth = quotas.map(({ min, max }, at) => (form.counts[at] < min ? 1 : form.counts[at] >= max ? -2 : 0));
+  let best = { place: -1, worth: -Infinity };
+  unused.forEach((question, place) => {
+    const own = sum(candidates[question].quotas.map((quota) => worth[quota]));
+    if (own > best.worth && form.admits(question, -1)) best = { place, worth: own };
+  });
+  return best.place;
+}
+
+function totalCost(forms: Form[]): number {
+  let [cost, rates, squares] = [0, 0, 0];
+  for (const form of forms) {
+    cost += form.cost;
+    rates += form.errorRate;
+    squares += form.errorRate ** 2;
+  }
+  return cost + (squares - rates ** 2 / forms.length) / TOLERANCE.betweenForms ** 2;
+}
