@@ -9,17 +9,51 @@ const BASES: Record<Exclude<DifficultyBasis, "MEASURED">, string> = {
   UNINFORMED: "nothing yet",
 };
 
-export function analysisJson({ questions, studentCount, warnings, method, attemptRule, scales }: Analysis): object {
+const BLOOM_COLUMN = {
+  title: "Asks to",
+  cell: ({ evidence }: AnalyzedQuestion) => evidence.bloom?.process.toLowerCase() ?? "",
+};
+
+export function analysisJson({
+  questions,
+  studentCount,
+  warnings,
+  method,
+  attemptRule,
+  scales,
+  study,
+}: Analysis): object {
   return {
     students: studentCount,
     method,
     attemptRule,
     scales,
+    study,
     warnings: warnings.map(({ message }) => message),
-    questions: current(questions).map(({ id, content: { name, text, type }, statistics, difficulty, prediction }) => {
-      const { responses, flags, notes } = statistics;
-      return { id, name, text, type, responses, difficulty, prediction, flags, notes };
-    }),
+    questions: current(questions).map(
+      ({ id, content: { name, text, type }, statistics, difficulty, prediction, evidence }) => {
+        const { responses, flags, notes } = statistics;
+        const { sources, bloom, variation } = evidence;
+        const answerSimilarity = variation?.similarity ?? null;
+        // A bare column of marks has no wording to read its levels from.
+        const levels = bloom ?? { process: null, knowledge: null };
+        return {
+          id,
+          name,
+          text,
+          type,
+          responses,
+          difficulty,
+          sources,
+          prediction,
+          bloom: levels,
+          answerSimilarity,
+          variation,
+          flags,
+          notes,
+        };
+      },
+    ),
   };
 }
 
@@ -39,7 +73,13 @@ export function analysisText(analysis: Analysis): string {
       cell: ({ difficulty: { basis }, statistics }) =>
         basis === "MEASURED" ? counted(statistics.responses, "response") : BASES[basis],
     },
+    ...(questions.some(({ evidence }) => evidence.bloom) ? [BLOOM_COLUMN] : []),
   ]);
+  const presented = questions.flatMap((question) => {
+    const places =
+      question.evidence.bloom?.context?.passages.map(({ material, page }) => `${material}, page ${page}`) ?? [];
+    return places.length > 0 ? `${title(question)}: ${[...new Set(places)].join("; ")}` : [];
+  });
   const flags = questions.flatMap((question) =>
     question.statistics.flags.map(({ message }) => `${title(question)}: ${message}`),
   );
@@ -49,6 +89,7 @@ export function analysisText(analysis: Analysis): string {
     `${counted(questions.length, "question")}, ${counted(analysis.studentCount, "student")}`,
     table,
     ...list("Needs attention", flags),
+    ...list("Answered in the teaching material", presented),
     ...list(
       "Keep in mind",
       analysis.warnings.map(({ message }) => message),

@@ -2,6 +2,7 @@ import { Column, Entity, Index } from "typeorm";
 import type { Analysis, TextPrediction } from "../domain/analysis.js";
 import type { Ability, QuestionStatistics } from "../domain/calibration.js";
 import type { Difficulty } from "../domain/difficulty.js";
+import type { EstimateEvidence } from "../domain/evidence.js";
 import { CourseRow, OwnedBy } from "./course-row.js";
 
 export type CalibrationSummary = Omit<Analysis, "questions" | "abilities">;
@@ -42,6 +43,9 @@ export class QuestionEstimate extends CourseRow {
 
   @Column("jsonb", { nullable: true })
   prediction!: TextPrediction | null;
+
+  @Column("jsonb")
+  evidence!: EstimateEvidence;
 
   /** Null for a question written or rewritten since the last calibration. */
   @Column("jsonb", { nullable: true })

@@ -1,4 +1,5 @@
 export * from "./attempt.js";
+export * from "./bloom-rating.js";
 export * from "./calibration.js";
 export * from "./course.js";
 export * from "./file.js";

@@ -10,11 +10,15 @@ import {
   Resolver,
   Root,
 } from "type-graphql";
-import type { TextPrediction } from "../domain/analysis.js";
+import type { Estimate, TextPrediction } from "../domain/analysis.js";
+import type { Bloom } from "../domain/bloom.js";
 import { type Difficulty, type DifficultyBasis, interval } from "../domain/difficulty.js";
+import type { AnswerVariation, SourceEstimate } from "../domain/evidence.js";
 import type { Question, QuestionEstimate } from "../entities/index.js";
 import type { Context } from "../services/context.js";
 import { currentEstimates, estimates } from "../services/estimates.js";
+import { BloomType } from "./bloom-types.js";
+import { AnswerVariationType, SourceEstimateType } from "./evidence-types.js";
 import { QuestionType } from "./question.js";
 import { type Connection, connection, connectionType, PageArgs } from "./support/connection.js";
 import { describeEnum, doc, optional } from "./support/describe.js";
@@ -22,9 +26,9 @@ import { one } from "./support/loaders.js";
 
 const DifficultyBasisEnum = describeEnum<DifficultyBasis>("DifficultyBasis", "What an estimate mainly rests on.", {
   MEASURED: "Students' marked responses.",
-  PREDICTED: "The question's text, or responses to an earlier wording.",
+  PREDICTED: "The question's text, its unmarked answers, or responses to an earlier wording.",
   STATED: "An error rate or level that its file stated.",
-  UNINFORMED: "Nothing about this question. It is the spread of questions in general, so the interval is wide.",
+  UNINFORMED: "Next to nothing about this question. It is the spread of questions in general, so the interval is wide.",
 });
 
 @ObjectType("Difficulty", doc("How hard a question is."))
@@ -77,12 +81,32 @@ export class EstimateType {
 
   @Field(() => DifficultyPredictionType, optional("From the text alone; null until the course has trained a model."))
   prediction!: TextPrediction | null;
+
+  @Field(() => [SourceEstimateType], doc("Each source's own estimate, and its part in this one."))
+  sources(@Root() { evidence }: Estimate): SourceEstimate[] {
+    return evidence.sources;
+  }
+
+  @Field(() => BloomType, optional("The Bloom levels that it used. Null for a question with no wording."))
+  bloom(@Root() { evidence }: Estimate): Bloom | null {
+    return evidence.bloom;
+  }
+
+  @Field(() => AnswerVariationType, optional("The variation that it used. Null with fewer than two written answers."))
+  answerVariation(@Root() { evidence }: Estimate): AnswerVariation | null {
+    return evidence.variation;
+  }
 }
 
 @ObjectType("QuestionEstimate", doc("A question's estimate at one time."))
 export class QuestionEstimateType extends EstimateType {
   @Field(() => GraphQLISODateTime, doc("When it was made."))
   createdAt!: Date;
+
+  @Field(() => Int, doc("How many marked responses it rested on."))
+  responseCount(@Root() { statistics }: QuestionEstimate): number {
+    return statistics?.responses ?? 0;
+  }
 }
 const QuestionEstimateConnection = connectionType("QuestionEstimate", () => QuestionEstimateType);
 
@@ -106,6 +130,19 @@ export class DifficultyResolver {
   )
   async prediction(@Root() question: Question, @Ctx() ctx: Context): Promise<TextPrediction | null> {
     return (await currentEstimate(ctx, question))?.prediction ?? null;
+  }
+
+  @FieldResolver(
+    () => [SourceEstimateType],
+    doc("Each source's own estimate of its difficulty, and its part in the joined one."),
+  )
+  async difficultySources(@Root() question: Question, @Ctx() ctx: Context): Promise<SourceEstimate[]> {
+    return (await currentEstimate(ctx, question))?.evidence.sources ?? [];
+  }
+
+  @FieldResolver(() => AnswerVariationType, optional("How alike its written answers are. Null with fewer than two."))
+  async answerVariation(@Root() question: Question, @Ctx() ctx: Context): Promise<AnswerVariation | null> {
+    return (await currentEstimate(ctx, question))?.evidence.variation ?? null;
   }
 
   @FieldResolver(() => QuestionEstimateConnection, doc("How its estimate has moved, newest first."))

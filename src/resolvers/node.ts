@@ -5,6 +5,7 @@ import type { Context } from "../services/context.js";
 import { courses } from "../services/courses.js";
 import { imports } from "../services/imports.js";
 import { jobs } from "../services/jobs.js";
+import { materials } from "../services/materials.js";
 import { questions, questionVersions } from "../services/questions.js";
 import { quizzes } from "../services/quizzes.js";
 import { responses } from "../services/responses.js";
@@ -23,6 +24,7 @@ const SOURCES = new Map<string, Source<ObjectLiteral>>(
     Course: courses,
     Import: imports,
     Job: jobs,
+    Material: materials,
     Question: questions,
     QuestionVersion: questionVersions,
     Quiz: quizzes,

@@ -4,6 +4,7 @@ import type { Analysis } from "../domain/analysis.js";
 import type { Anchor } from "../domain/calibration.js";
 import { Calibration, type Job, StudentAbility, TrainedModel } from "../entities/index.js";
 import type { DifficultyModel } from "../ml/difficulty/index.js";
+import { loadBloomHints } from "./bloom-ratings.js";
 import type { Context } from "./context.js";
 import { changeCourse } from "./courses.js";
 import { loadDataset, type StoredDataset } from "./dataset.js";
@@ -39,6 +40,7 @@ export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
     attemptRule,
     anchors,
     levelCuts,
+    bloomHints: await loadBloomHints(ctx, stored),
   });
 
   await report(0.9, "Saving the results");

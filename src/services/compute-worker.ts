@@ -3,6 +3,9 @@ import { UserError } from "../domain/errors.js";
 /** What `Compute.run` can call. Each loads on first use, and takes and returns what `structuredClone` can copy. */
 const tasks = {
   analyze: async () => (await import("../analysis/analyze.js")).analyze,
+  assembleTests: async () => (await import("../analysis/assembly/assemble.js")).assembleTests,
+  findContexts: async () => (await import("../ml/bloom/context.js")).findContexts,
+  readMaterial: async () => (await import("../formats/materials/read-material.js")).readMaterial,
   estimateUnanswered: async () => (await import("../analysis/estimate.js")).estimateUnanswered,
   writeExport: async () => (await import("../formats/write-export.js")).writeExport,
   planImport: async () => (await import("./import/plan.js")).planImport,

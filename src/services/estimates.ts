@@ -2,7 +2,7 @@ import { QuestionEstimate } from "../entities/index.js";
 import type { Context } from "./context.js";
 import { scoped, type Source, sourceOf } from "./scope.js";
 
-export interface NewEstimate extends Pick<QuestionEstimate, "difficulty" | "prediction" | "statistics"> {
+export interface NewEstimate extends Pick<QuestionEstimate, "difficulty" | "prediction" | "evidence" | "statistics"> {
   question: { id: number; courseId: number; wordingHash: string };
 }
 

@@ -7,6 +7,7 @@ import { type DifficultyModel, encodeQuestions } from "../ml/difficulty/index.js
 import { latestCalibration } from "./calibration-results.js";
 import type { Context } from "./context.js";
 import { requireCourse } from "./courses.js";
+import { contextsOf } from "./materials.js";
 import { type QuestionInput, readDraft } from "./question-input.js";
 import { inCourse, scoped } from "./scope.js";
 
@@ -36,10 +37,20 @@ export async function estimateDrafts(
   const interactive = questions.length <= INTERACTIVE_DRAFTS;
   const contents = questions.map(({ content }) => content);
   const encodings = model && (await encodeQuestions(ctx.inference, contents, interactive ? "interactive" : "bulk"));
-  const known = { scales: calibration?.summary.scales ?? [], levelCuts: course.levelCuts, model };
+  const known = {
+    scales: calibration?.summary.scales ?? [],
+    levelCuts: course.levelCuts,
+    model,
+    prior: calibration?.summary.prior ?? null,
+  };
+  const contexts = await contextsOf(ctx, course.id, contents);
+  const hinted = questions.map((question, at) => ({
+    ...question,
+    bloomHints: { ...question.bloomHints, context: contexts[at] },
+  }));
   const estimates = interactive
-    ? estimateUnanswered(questions, encodings, known)
-    : await ctx.compute.run("estimateUnanswered", questions, encodings, known);
+    ? estimateUnanswered(hinted, encodings, known)
+    : await ctx.compute.run("estimateUnanswered", hinted, encodings, known);
   return { estimates, calibrationId: calibration?.id ?? null };
 }
 

@@ -8,6 +8,7 @@ import { changeCourse, evidenceChanged, requireCourse } from "./courses.js";
 import { currentEstimates, replaceEstimates } from "./estimates.js";
 import { storeImages } from "./files.js";
 import { containing, type Listing } from "./listing.js";
+import { hasMaterials } from "./materials.js";
 import { estimateDrafts } from "./predictions.js";
 import { type QuestionInput, readFinished } from "./question-input.js";
 import { requireRow, scoped, type Source, sourceOf } from "./scope.js";
@@ -108,7 +109,9 @@ export async function updateQuestion(
     if (before.placeholder && content.text) await ctx.db.manager.update(Question, id, { placeholder: false });
     if (draft)
       await replaceEstimates(ctx, draft.calibrationId, [{ question, ...draft.estimates[0], statistics: null }]);
-    if (await hasResponses(ctx, id)) await evidenceChanged(ctx, before.courseId);
+    // A new key or reference answer may be in the material where the old one was not.
+    const rekeyed = !rewritten && (await hasMaterials(ctx, before.courseId));
+    if (rekeyed || (await hasResponses(ctx, id))) await evidenceChanged(ctx, before.courseId);
     return requireRow(questions(ctx), id);
   });
 }
@@ -120,7 +123,8 @@ async function estimateRewrite(
 ): ReturnType<typeof estimateDrafts> {
   const course = await requireCourse(ctx, question.courseId, "QUESTIONS_WRITE");
   const estimate = await currentEstimates(ctx).andWhere(`it."questionId" = :id`, { id: question.id }).getRawOne();
-  return estimateDrafts(ctx, course, [{ content, previous: estimate?.statistics?.measure ?? null }]);
+  const bloomHints = { overruled: estimate?.evidence.bloom?.overruled };
+  return estimateDrafts(ctx, course, [{ content, previous: estimate?.statistics?.measure ?? null, bloomHints }]);
 }
 
 /** Makes `content` the question's current version, as written in Itemwise. Call it inside `changeCourse`. */

@@ -39,6 +39,7 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.QuizItem, QUESTIONS],
   [entities.Image, QUESTIONS],
   [entities.Material, QUESTIONS],
+  [entities.BloomRating, QUESTIONS],
   [entities.Calibration, QUESTIONS],
   [entities.TrainedModel, QUESTIONS],
   [entities.Job, QUESTIONS],

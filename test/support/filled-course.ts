@@ -3,6 +3,7 @@ import { ResponseStatus } from "../../src/domain/dataset.js";
 import { questionContent } from "../../src/domain/question.js";
 import { localId } from "../../src/resolvers/support/ids.js";
 import { importDataset } from "../../src/services/imports.js";
+import { storeMaterial } from "../../src/services/materials.js";
 import type { TestServer } from "./server.js";
 
 /** A quiz of choice questions and one essay, which half of the class awaits a mark for. Every text holds `word`. */
@@ -43,6 +44,10 @@ export function wordedDataset(word: string, questionCount: number, studentCount:
 export async function fillCourse(server: TestServer, word: string) {
   const id = await server.course(word);
   await importDataset(server.ctx, localId("Course", id), word, wordedDataset(word, 10, 8));
+  await storeMaterial(server.ctx, localId("Course", id), {
+    name: `${word}.md`,
+    pages: [`${word} question: reference`],
+  });
   const unlisted = [await server.admin.upload(id, `${word}.csv`, `student,q1\n${word},1\n`)];
   await server.settled(id);
   return { id, unlisted };

@@ -18,7 +18,7 @@ export async function readDataset(paths: string[]): Promise<Dataset> {
   return readFiles(files);
 }
 
-async function readInput(name: string): Promise<InputFile> {
+export async function readInput(name: string): Promise<InputFile> {
   try {
     checkLimit(name, "fileBytes", (await stat(name)).size);
     return { name, bytes: await readFile(name) };
