@@ -18,9 +18,11 @@ export interface Problem extends Pick<Blueprint, "length" | "forms" | "errorRate
 
 /** Misses of these sizes are equally bad. Equal forms matter more than the target, where the bank cannot give both. */
 const TOLERANCE = { errorRate: 0.01, betweenForms: 0.002, spread: 0.1, meanSe: 0.5 };
+/** Held to that from the start, no form could change by itself, so the forms are drawn together as the search cools. */
+const FIRST_BETWEEN_FORMS = 0.1;
 const QUOTA_COST = 1e8;
 const MOVES = { perSlot: 1000, fewest: 30_000, most: 300_000 };
-const TEMPERATURE = { first: 100, last: 0.02 };
+const TEMPERATURE = { first: 5, last: 0.005 };
 
 /** One form, with running sums that price a swap in constant time. */
 class Form {
@@ -104,9 +106,10 @@ export function searchForms(problem: Problem): { members: number[]; counts: numb
 
   const free = length - required.length;
   const moves = free === 0 ? 0 : Math.min(MOVES.most, Math.max(MOVES.fewest, MOVES.perSlot * free * forms.length));
-  let cost = totalCost(forms);
   for (let move = 0; move < moves; move++) {
-    const temperature = TEMPERATURE.first * (TEMPERATURE.last / TEMPERATURE.first) ** (move / moves);
+    const progress = move / moves;
+    const temperature = TEMPERATURE.first * (TEMPERATURE.last / TEMPERATURE.first) ** progress;
+    const tolerance = FIRST_BETWEEN_FORMS * (TOLERANCE.betweenForms / FIRST_BETWEEN_FORMS) ** (progress ** 2);
     const [form, slot] = [forms[random.int(forms.length)], required.length + random.int(free)];
     const [other, otherSlot] = [forms[random.int(forms.length)], required.length + random.int(free)];
     const between = other !== form && (unused.length === 0 || random.next() < 0.4);
@@ -116,16 +119,13 @@ export function searchForms(problem: Problem): { members: number[]; counts: numb
       if (between) other.put(otherSlot, form.put(slot, other.members[otherSlot]));
       else unused[spare] = form.put(slot, unused[spare]);
     };
+    const cost = totalCost(forms, tolerance);
     swap();
-    const next = totalCost(forms);
-    const better = next - cost < -temperature * Math.log(random.next());
-    if (
-      better &&
+    const kept =
+      totalCost(forms, tolerance) - cost < -temperature * Math.log(random.next()) &&
       form.admits(form.members[slot], slot) &&
-      (!between || other.admits(other.members[otherSlot], otherSlot))
-    ) {
-      cost = next;
-    } else swap();
+      (!between || other.admits(other.members[otherSlot], otherSlot));
+    if (!kept) swap();
   }
   return forms;
 }
@@ -141,12 +141,12 @@ function neediest(form: Form, unused: number[], { candidates, quotas }: Problem)
   return best.place;
 }
 
-function totalCost(forms: Form[]): number {
+function totalCost(forms: Form[], betweenForms: number): number {
   let [cost, rates, squares] = [0, 0, 0];
   for (const form of forms) {
     cost += form.cost;
     rates += form.errorRate;
     squares += form.errorRate ** 2;
   }
-  return cost + (squares - rates ** 2 / forms.length) / TOLERANCE.betweenForms ** 2;
+  return cost + (squares - rates ** 2 / forms.length) / betweenForms ** 2;
 }
