@@ -7,6 +7,7 @@ import { backupCommand, restoreCommand } from "./backup.js";
 import { demoCommand } from "./demo.js";
 import { loginCommand } from "./login.js";
 import { modelsCommand } from "./models.js";
+import { platformCommand } from "./platform.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./support/terminal.js";
 import { tokenCommand } from "./token.js";
@@ -21,6 +22,7 @@ const commands = [
   loginCommand,
   tokenCommand,
   modelsCommand,
+  platformCommand,
   backupCommand,
   restoreCommand,
 ];

@@ -1,6 +1,10 @@
 export const ROLES = ["INSTRUCTOR", "ASSISTANT", "DESIGNER", "STUDENT", "OBSERVER"] as const;
 export type Role = (typeof ROLES)[number];
 
+export function isStaff(role: Role): boolean {
+  return role !== "STUDENT" && role !== "OBSERVER";
+}
+
 export const PERMISSIONS = [
   "COURSE_READ",
   "COURSE_MANAGE",

@@ -13,6 +13,16 @@ export const QUESTION_TYPES = [
 ] as const;
 export type QuestionType = (typeof QUESTION_TYPES)[number];
 
+/** Those that students can answer in an activity. */
+export const ANSWERABLE_TYPES: readonly QuestionType[] = [
+  "SINGLE_CHOICE",
+  "MULTIPLE_CHOICE",
+  "TRUE_FALSE",
+  "SHORT_ANSWER",
+  "ESSAY",
+  "NUMERIC",
+];
+
 /** An image in sanitised HTML has this, then its SHA-256 in hex, as its `src`. */
 export const IMAGE_SCHEME = "itemwise-image:";
 

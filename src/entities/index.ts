@@ -1,3 +1,4 @@
+export * from "./activity.js";
 export * from "./attempt.js";
 export * from "./bloom-rating.js";
 export * from "./calibration.js";

@@ -22,6 +22,9 @@ export class Question extends CourseRow {
 
   @Column("jsonb", { nullable: true })
   known!: DatasetQuestion["known"];
+
+  @Column("jsonb", { nullable: true })
+  inherited!: DatasetQuestion["inherited"];
 }
 
 /** Never changed once written, since responses point to it. */

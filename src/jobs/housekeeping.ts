@@ -1,6 +1,9 @@
+import { tidyPassback } from "../services/activities/passback.js";
+import { finishOverdue } from "../services/activities/submission.js";
 import { deleteExpiredSessions } from "../services/authentication.js";
 import type { App } from "../services/context.js";
 import { deleteAbandonedUploads } from "../services/files.js";
+import { deleteExpiredLtiRecords } from "../services/lti/records.js";
 
 const INTERVAL_MS = 10 * 60_000;
 
@@ -8,6 +11,9 @@ const INTERVAL_MS = 10 * 60_000;
 export async function keepHouse(app: App): Promise<void> {
   await deleteExpiredSessions(app);
   await deleteAbandonedUploads(app);
+  await deleteExpiredLtiRecords(app);
+  await finishOverdue(app, null);
+  await tidyPassback(app);
   await app.db.maintain();
 }
 

@@ -1,15 +1,20 @@
 import { ABANDONED, type QueueOptions } from "../db/job-queue.js";
 import type { JobKind } from "../entities/index.js";
+import { passBack } from "../services/activities/passback.js";
 import { calibrate } from "../services/calibrations.js";
 import type { App } from "../services/context.js";
 import { runImport } from "../services/imports.js";
 import { abandonJob, type JobHandler, runJob } from "../services/jobs.js";
+import { syncRoster } from "../services/lti/roster.js";
 
 const RETRY_SOON: QueueOptions = { retryLimit: 2, retryDelaySeconds: 2 };
 
 /** Each kind has a queue of its own, and a process runs one job of a kind at a time. */
 export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
   CALIBRATION: { ...RETRY_SOON, handler: calibrate },
+  // It keeps a backoff of its own for each score.
+  PASSBACK: { ...RETRY_SOON, handler: passBack },
+  ROSTER: { retryLimit: 4, retryDelaySeconds: 15, handler: syncRoster },
   IMPORT: { ...RETRY_SOON, handler: runImport },
 };
 

@@ -28,6 +28,8 @@ import { payloadType } from "./support/payload.js";
 
 const JobKindEnum = describeEnum<JobKind>("JobKind", "What a job does.", {
   CALIBRATION: "Estimates the difficulty of all of a course's questions.",
+  PASSBACK: "Sends students' grades to the LMS.",
+  ROSTER: "Reads the course's students and sections from the LMS.",
   IMPORT: "Reads uploaded files, and previews or stores them.",
 });
 

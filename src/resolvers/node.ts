@@ -1,11 +1,13 @@
 import { Arg, Ctx, ID, Query, Resolver } from "type-graphql";
 import type { ObjectLiteral } from "typeorm";
+import { activities } from "../services/activities/activities.js";
 import { calibrations } from "../services/calibration-results.js";
 import type { Context } from "../services/context.js";
 import { courses } from "../services/courses.js";
 import { imports } from "../services/imports.js";
 import { jobs } from "../services/jobs.js";
 import { materials } from "../services/materials.js";
+import { platforms, sites } from "../services/lti/platforms.js";
 import { questions, questionVersions } from "../services/questions.js";
 import { quizzes } from "../services/quizzes.js";
 import { responses } from "../services/responses.js";
@@ -19,16 +21,19 @@ import { ofResponse, one } from "./support/loaders.js";
 /** Where each type that implements `Node` is read from, apart from `Response`, whose key has two parts. */
 const SOURCES = new Map<string, Source<ObjectLiteral>>(
   Object.entries({
+    Activity: activities,
     Attempt: attempts,
     Calibration: calibrations,
     Course: courses,
     Import: imports,
     Job: jobs,
     Material: materials,
+    Platform: platforms,
     Question: questions,
     QuestionVersion: questionVersions,
     Quiz: quizzes,
     Section: sections,
+    Site: sites,
     Student: students,
     Token: apiTokens,
   }),

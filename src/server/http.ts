@@ -1,5 +1,6 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { UserError } from "../domain/errors.js";
+import { ltiRoutes } from "../lti/routes.js";
 import type { App } from "../services/context.js";
 import { publicError } from "./errors.js";
 import { filesRoute } from "./files-route.js";
@@ -24,7 +25,8 @@ export function createHttpApp(app: App, graphql: RequestHandler[]): Express {
   });
   routes.use("/graphql", graphql);
   routes.use("/files", filesRoute(app));
-  routes.use(webRoute());
+  routes.use("/lti", ltiRoutes(app));
+  routes.use(webRoute(app));
 
   const http = express().disable("x-powered-by");
   http.use((_request, response, next) => {

@@ -1,5 +1,7 @@
 import { fileURLToPath } from "node:url";
-import express, { type RequestHandler } from "express";
+import express, { type Router } from "express";
+import type { App } from "../services/context.js";
+import { frameAncestors } from "../services/lti/platforms.js";
 
 const WEB_APP = fileURLToPath(new URL("../../dist/web", import.meta.url));
 const PAGE_POLICY = [
@@ -11,13 +13,21 @@ const PAGE_POLICY = [
 ].join("; ");
 
 /** The built web app. Its links are relative and its routes are in the fragment, so it works under any path. */
-export function webRoute(): RequestHandler {
-  return express.static(WEB_APP, {
+export function webRoute(app: App): Router {
+  const router = express.Router();
+  router.get(["/", /\.html$/], async (_request, response, next) => {
+    const ancestors = ["frame-ancestors", "'self'", ...(await frameAncestors(app))].join(" ");
+    response.locals.policy = `${PAGE_POLICY}; ${ancestors}`;
+    next();
+  });
+  const files = express.static(WEB_APP, {
     setHeaders(response, path) {
-      if (path.endsWith(".html")) response.setHeader("Content-Security-Policy", PAGE_POLICY);
+      const policy = response.locals.policy ?? `${PAGE_POLICY}; frame-ancestors 'self'`;
+      if (path.endsWith(".html")) response.setHeader("Content-Security-Policy", policy);
       // Vite puts a hash of the content in each asset's name.
       const asset = /[\\/]assets[\\/][^\\/]+$/.test(path);
       response.setHeader("Cache-Control", asset ? "public, max-age=31536000, immutable" : "no-cache");
     },
   });
+  return router.use(files);
 }

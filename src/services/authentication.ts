@@ -77,11 +77,16 @@ export function signIn(app: App, code: string): Promise<IssuedToken> {
   });
 }
 
-/** Gives a token a new secret, and as long again to live. The old secret stops working. */
+/**
+ * Gives a token a new secret, and as long again to live. The old secret stops working. A launch's session gains no
+ * time, since only the LMS knows whether its holder is still in the course.
+ */
 export async function renewSecret(app: App, token: Token): Promise<IssuedToken> {
   const secret = newSecret();
   const [renewed] = await app.db.query<Token>(
-    `UPDATE token SET hash = $2, "expiresAt" = now() + ("expiresAt" - "createdAt"), "createdAt" = now()
+    `UPDATE token SET hash = $2, "createdAt" = now(), "expiresAt" = CASE
+       WHEN EXISTS (SELECT FROM member WHERE id = "memberId" AND subject IS NOT NULL) THEN "expiresAt"
+       ELSE now() + ("expiresAt" - "createdAt") END
      WHERE id = $1 RETURNING *`,
     [token.id, app.keys.hash("token", secret)],
   );

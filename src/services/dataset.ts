@@ -128,15 +128,18 @@ function wordings(rows: CourseRows): Wordings {
   const versions = rows.questions.map(({ id, version }) =>
     versionsOf.get(id)!.find(({ number }) => number === version)!,
   );
-  const questions = rows.questions.map(({ id, sourceId, placeholder, excluded, known }, index): DatasetQuestion => ({
-    id: sourceId !== null && namesakes.get(sourceId)!.length === 1 ? sourceId : `${sourceId ?? ""}#${id}`,
-    aliases: (aliasesOf.get(id) ?? []).map((alias) => alias.value),
-    content: versions[index].content,
-    placeholder,
-    supersededBy: null,
-    excluded,
-    known,
-  }));
+  const questions = rows.questions.map(
+    ({ id, sourceId, placeholder, excluded, known, inherited }, index): DatasetQuestion => ({
+      id: sourceId !== null && namesakes.get(sourceId)!.length === 1 ? sourceId : `${sourceId ?? ""}#${id}`,
+      aliases: (aliasesOf.get(id) ?? []).map((alias) => alias.value),
+      content: versions[index].content,
+      placeholder,
+      supersededBy: null,
+      excluded,
+      known,
+      inherited,
+    }),
+  );
 
   const places = new Map<number, VersionPlace>();
   rows.questions.forEach(({ id }, current) => {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ResponseStatus } from "../domain/dataset.js";
 import { Mark, type Response } from "../entities/index.js";
+import { refreshOutcomes } from "./activities/outcomes.js";
 import type { Context } from "./context.js";
 import { changeCourse, evidenceChanged } from "./courses.js";
 import { requireResponse, type ResponseKey } from "./responses.js";
@@ -32,6 +33,7 @@ export async function appendMarks(ctx: Context, courseId: number, fresh: NewMark
      WHERE mark.id = ANY($1) AND (response."attemptId", response."questionId") = (mark."attemptId", mark."questionId")`,
     [logged.map((mark) => mark.id)],
   );
+  await refreshOutcomes(ctx, courseId, [...new Set(fresh.map(({ attemptId }) => attemptId))]);
   await evidenceChanged(ctx, courseId, RECALIBRATION_DELAY_SECONDS);
 }
 

@@ -3,6 +3,7 @@ import { UserError } from "../domain/errors.js";
 import { type QuestionContent, type QuestionType, wordingHash } from "../domain/question.js";
 import { Question, QuestionVersion, Response } from "../entities/index.js";
 import { requirePermission } from "./access.js";
+import { refreshOutcomes } from "./activities/outcomes.js";
 import type { Context } from "./context.js";
 import { changeCourse, evidenceChanged, requireCourse } from "./courses.js";
 import { currentEstimates, replaceEstimates } from "./estimates.js";
@@ -154,6 +155,7 @@ export async function deleteQuestion(ctx: Context, id: number, withResponses: bo
       await evidenceChanged(ctx, courseId);
     }
     await ctx.db.manager.delete(Question, id);
+    await refreshOutcomes(ctx, courseId, null);
   });
 }
 

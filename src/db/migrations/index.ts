@@ -2,6 +2,7 @@ import { Initial1798885292155 } from "./1798885292155-initial.js";
 import { Imports1798886713232 } from "./1798886713232-imports.js";
 import { ErasedAliases1798887226464 } from "./1798887226464-erased-aliases.js";
 import { Evidence1798887473801 } from "./1798887473801-evidence.js";
+import { Lti1798887560358 } from "./1798887560358-lti.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
 export const migrations = [
@@ -9,4 +10,5 @@ export const migrations = [
   Imports1798886713232,
   ErasedAliases1798887226464,
   Evidence1798887473801,
+  Lti1798887560358,
 ];

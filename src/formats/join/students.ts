@@ -46,8 +46,10 @@ function keyOf({ kind, value }: StudentAlias): string {
 
 /** Two accounts in one LMS are two students, even with one email between them. */
 function haveOtherAccounts(a: DatasetStudent, b: DatasetStudent): boolean {
-  const [first, second] = [a, b].map(({ aliases }) => aliases.filter(({ kind }) => kind === "LMS_ID"));
-  return first.length > 0 && second.length > 0 && !first.some(({ value }) => second.some((id) => id.value === value));
+  return ["LMS_ID", "LTI_SUBJECT"].some((account) => {
+    const [first, second] = [a, b].map(({ aliases }) => aliases.filter(({ kind }) => kind === account));
+    return first.length > 0 && second.length > 0 && !first.some(({ value }) => second.some((id) => id.value === value));
+  });
 }
 
 function merged(kept: DatasetStudent, gone: DatasetStudent): DatasetStudent {
