@@ -82,7 +82,7 @@ describe("an API token", () => {
     ]);
     const sites = await db.insert(
       Site,
-      ["1", "2"].map((deploymentId) => ({ platformId, deploymentId, name: deploymentId })),
+      ["1", "2"].map((guid) => ({ platformId, guid, name: guid })),
     );
     for (const [name, site, connected] of [
       ["Connected", 0, true],

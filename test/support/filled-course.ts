@@ -48,6 +48,19 @@ export async function fillCourse(server: TestServer, word: string) {
     name: `${word}.md`,
     pages: [`${word} question: reference`],
   });
+  const { course } = await server.admin.query(`{ course(id: "${id}") {
+    questions(first: 2) { nodes { id } } students(first: 1) { nodes { id } } } }`);
+  const questionIds = course.questions.nodes.map((question: { id: string }) => question.id);
+  const { activity } = await server.admin.mutate(
+    "activityCreate",
+    { courseId: id, name: word, questionIds },
+    "activity { id }",
+  );
+  await server.admin.mutate("activityExceptionSet", {
+    activityId: activity.id,
+    studentId: course.students.nodes[0].id,
+    attemptLimit: 2,
+  });
   const unlisted = [await server.admin.upload(id, `${word}.csv`, `student,q1\n${word},1\n`)];
   await server.settled(id);
   return { id, unlisted };
