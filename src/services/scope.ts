@@ -34,6 +34,7 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.LmsCourse, { permission: "COURSE_READ" }],
   [entities.Activity, QUESTIONS],
   [entities.Participant, OF_STUDENT],
+  [entities.AnswerSheet, OF_ATTEMPT],
   [entities.Upload, { permission: "QUESTIONS_IMPORT" }],
   [entities.Import, { permission: "QUESTIONS_IMPORT" }],
   [entities.Question, QUESTIONS],

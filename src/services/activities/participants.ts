@@ -98,7 +98,10 @@ export async function retryPassback(
       activityId,
       statuses,
     });
-    if (studentId !== null) rows.andWhere(`it."studentId" = :studentId`, { studentId });
+    if (studentId !== null) {
+      await requireRow(inCourse(students(ctx), courseId), studentId, "studentId");
+      rows.andWhere(`it."studentId" = :studentId`, { studentId });
+    }
     const ids = (await rows.getRawMany<Participant>()).map(({ id }) => id);
     await queueScores(ctx, courseId, ids, { restamp: overwrite });
     return ids.length;
