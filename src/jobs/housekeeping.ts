@@ -3,7 +3,7 @@ import { finishOverdue } from "../services/activities/submission.js";
 import { deleteExpiredSessions } from "../services/authentication.js";
 import type { App } from "../services/context.js";
 import { deleteAbandonedUploads } from "../services/files.js";
-import { deleteExpiredLtiRecords } from "../services/lti/records.js";
+import { deleteExpiredLtiRecords } from "../services/platforms/records.js";
 
 const INTERVAL_MS = 10 * 60_000;
 

@@ -5,7 +5,7 @@ import { calibrate } from "../services/calibrations.js";
 import type { App } from "../services/context.js";
 import { runImport } from "../services/imports.js";
 import { abandonJob, type JobHandler, runJob } from "../services/jobs.js";
-import { syncRoster } from "../services/lti/roster.js";
+import { syncRoster } from "../services/platforms/roster.js";
 
 const RETRY_SOON: QueueOptions = { retryLimit: 2, retryDelaySeconds: 2 };
 

@@ -5,9 +5,9 @@ import { UserError } from "../domain/errors.js";
 import { toolUrls } from "../lms/tool-configuration.js";
 import { globalId } from "../resolvers/support/ids.js";
 import type { App } from "../services/context.js";
-import { completeLaunch, type Landing } from "../services/lti/launch.js";
-import { type Login, resumeLogin, startLogin } from "../services/lti/login.js";
-import { LOGIN_SECONDS } from "../services/lti/protocol.js";
+import { completeLaunch, type Landing } from "../services/platforms/launch.js";
+import { type Login, resumeLogin, startLogin } from "../services/platforms/login.js";
+import { LOGIN_SECONDS } from "../services/platforms/protocol.js";
 import { handBackPage, loginPage, proofPage, type Storage } from "./browser-pages.js";
 import { sendPage } from "./page.js";
 

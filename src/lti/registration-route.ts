@@ -2,7 +2,7 @@ import type { RequestHandler } from "express";
 import { UserError } from "../domain/errors.js";
 import type { LmsProduct } from "../domain/lms.js";
 import type { App } from "../services/context.js";
-import { registerByLink } from "../services/lti/platforms.js";
+import { registerByLink } from "../services/platforms/platforms.js";
 import { type Markup, markup, sendPage } from "./page.js";
 
 const STEPS_LEFT: Record<LmsProduct, Markup[]> = {

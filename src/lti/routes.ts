@@ -3,7 +3,7 @@ import express, { type ErrorRequestHandler, type Router } from "express";
 import { UserError } from "../domain/errors.js";
 import { canvasConfiguration } from "../lms/tool-configuration.js";
 import type { App } from "../services/context.js";
-import { publishedKeys } from "../services/lti/tool-keys.js";
+import { publishedKeys } from "../services/platforms/tool-keys.js";
 import { asUserError } from "../services/validation.js";
 import { launchRoute, loginRoute } from "./launch-routes.js";
 import { markup, sendPage, withCode } from "./page.js";

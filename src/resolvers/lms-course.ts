@@ -14,9 +14,9 @@ import {
 import type { LmsProduct } from "../domain/lms.js";
 import type { Course, Job } from "../entities/index.js";
 import type { Context } from "../services/context.js";
-import { replyToDeepLink } from "../services/lti/deep-linking.js";
-import { startRosterSync } from "../services/lti/roster.js";
-import { type LinkedCourse, lmsCourses } from "../services/lti/sites.js";
+import { replyToDeepLink } from "../services/platforms/deep-linking.js";
+import { startRosterSync } from "../services/platforms/roster.js";
+import { type LinkedCourse, lmsCourses } from "../services/platforms/sites.js";
 import { CourseType } from "./course.js";
 import { JobPayload } from "./job.js";
 import { LmsProductEnum } from "./platform.js";

@@ -7,7 +7,7 @@ import { courses } from "../services/courses.js";
 import { imports } from "../services/imports.js";
 import { jobs } from "../services/jobs.js";
 import { materials } from "../services/materials.js";
-import { platforms, sites } from "../services/lti/platforms.js";
+import { platforms, sites } from "../services/platforms/platforms.js";
 import { questions, questionVersions } from "../services/questions.js";
 import { quizzes } from "../services/quizzes.js";
 import { responses } from "../services/responses.js";

@@ -26,8 +26,8 @@ import {
   platforms,
   sites,
   updatePlatform,
-} from "../services/lti/platforms.js";
-import { rotateKey } from "../services/lti/tool-keys.js";
+} from "../services/platforms/platforms.js";
+import { rotateKey } from "../services/platforms/tool-keys.js";
 import { type Connection, connection, connectionType, PageArgs } from "./support/connection.js";
 import { describeEnum, doc, optional } from "./support/describe.js";
 import { localId, Node } from "./support/ids.js";

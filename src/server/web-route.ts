@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import express, { type Router } from "express";
 import type { App } from "../services/context.js";
-import { frameAncestors } from "../services/lti/platforms.js";
+import { frameAncestors } from "../services/platforms/platforms.js";
 
 const WEB_APP = fileURLToPath(new URL("../../dist/web", import.meta.url));
 const PAGE_POLICY = [

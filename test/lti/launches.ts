@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { UnsecuredJWT } from "jose";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createHttpApp } from "../../src/server/http.js";
-import { frameAncestors } from "../../src/services/lti/platforms.js";
+import { frameAncestors } from "../../src/services/platforms/platforms.js";
 import { type Claims, LTI, ROLE, student, teacher } from "./support/claims.js";
 import { codeOf, launch, login, postForm, registeredLms, sendLaunch } from "./support/launch.js";
 import { newKey, type TestLms } from "./support/lms.js";

@@ -1,5 +1,6 @@
 import { type Notice, UserError } from "../../domain/errors.js";
 import type { PassbackStatus } from "../../domain/lms.js";
+import { inSeconds } from "../../domain/time.js";
 import { type Outcome, Participant, type Platform } from "../../entities/index.js";
 import { LmsError } from "../../lms/http.js";
 import type { Protocol } from "../../lms/ltijs.js";
@@ -7,9 +8,8 @@ import { explainRefusal, heldShare, isOutdated, scoreMessage } from "../../lms/s
 import { jobCaller } from "../access.js";
 import type { App, Context } from "../context.js";
 import { enqueueOnce, type JobHandler } from "../jobs.js";
-import { protocolOf } from "../lti/protocol.js";
-import { inSeconds } from "../lti/records.js";
-import { platformOfCourse } from "../lti/sites.js";
+import { protocolOf } from "../platforms/protocol.js";
+import { platformOfCourse } from "../platforms/sites.js";
 import { queueScores } from "./outcomes.js";
 
 /** The wait after each failed try: about two days in all. */

@@ -1,6 +1,7 @@
 import { keyCredit } from "../../analysis/key-credit.js";
 import { ResponseStatus } from "../../domain/dataset.js";
 import type { QuestionContent } from "../../domain/question.js";
+import { inSeconds } from "../../domain/time.js";
 import {
   AnswerSheet,
   Attempt,
@@ -12,7 +13,6 @@ import {
 import { jobCaller } from "../access.js";
 import type { App, Context } from "../context.js";
 import { changeCourse, evidenceChanged } from "../courses.js";
-import { inSeconds } from "../lti/records.js";
 import { GRACE_SECONDS, TIMED_SHEETS } from "./limits.js";
 import { refreshOutcomes } from "./outcomes.js";
 

@@ -1,5 +1,6 @@
 import { isStaff } from "../../domain/access.js";
 import { UserError } from "../../domain/errors.js";
+import { inSeconds } from "../../domain/time.js";
 import { type Activity, type Course, LmsCourse, Member } from "../../entities/index.js";
 import { type Launch, verifyLaunch } from "../../lms/launch-message.js";
 import type { Person } from "../../lms/person.js";
@@ -12,7 +13,6 @@ import { adoptHistory, linkedActivity } from "./course-copy.js";
 import { deepLinkTicket } from "./deep-linking.js";
 import type { Login } from "./login.js";
 import { protocolOf } from "./protocol.js";
-import { inSeconds } from "./records.js";
 import { enrol, leaveUncounted, requestRosterIfStale } from "./roster.js";
 import { checkDeployment, siteCourse, siteOf } from "./sites.js";
 

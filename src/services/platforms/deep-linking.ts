@@ -1,4 +1,5 @@
 import { UserError } from "../../domain/errors.js";
+import { inSeconds } from "../../domain/time.js";
 import type { Member } from "../../entities/index.js";
 import type { DeepLinkingSettings } from "../../lms/launch-message.js";
 import { activityLink } from "../../lms/tool-configuration.js";
@@ -7,7 +8,7 @@ import { activities } from "../activities/activities.js";
 import type { App, Context } from "../context.js";
 import { requireRow } from "../scope.js";
 import { protocolOf } from "./protocol.js";
-import { inSeconds, seal, unseal } from "./records.js";
+import { seal, unseal } from "./records.js";
 import { platformOfCourse } from "./sites.js";
 
 const TICKET_SECONDS = 8 * 3600;

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { UserError } from "../../domain/errors.js";
+import { inSeconds } from "../../domain/time.js";
 import { Platform } from "../../entities/index.js";
 import { CANVAS_ISSUER, canvasEnvironment, hostedCanvasEndpoints, isInstructureHost } from "../../lms/canvas-hosts.js";
 import type { LoginHints } from "../../lms/ltijs.js";
 import type { App } from "../context.js";
 import { LOGIN_SECONDS, protocolOf } from "./protocol.js";
-import { inSeconds } from "./records.js";
 
 /** A login under way. It travels signed, as the `state`, so that a stranger's request stores nothing. */
 export interface Login {

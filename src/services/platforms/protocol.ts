@@ -1,7 +1,8 @@
+import { inSeconds } from "../../domain/time.js";
 import type { Platform } from "../../entities/index.js";
 import { type Protocol, protocolFor } from "../../lms/ltijs.js";
 import type { App } from "../context.js";
-import { claimRecord, inSeconds, putRecord, readRecord, takeRecord } from "./records.js";
+import { claimRecord, putRecord, readRecord, takeRecord } from "./records.js";
 import { signingKey } from "./tool-keys.js";
 
 /** How long a login waits for its launch. A spent nonce is kept longer than that. */

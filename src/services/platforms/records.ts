@@ -66,7 +66,3 @@ export async function deleteExpiredLtiRecords(app: App): Promise<void> {
   await app.db.query(`DELETE FROM lti_record WHERE "expiresAt" < now()`);
   await app.db.query(`DELETE FROM tool_key WHERE "expiresAt" < now()`);
 }
-
-export function inSeconds(seconds: number): Date {
-  return new Date(Date.now() + seconds * 1000);
-}

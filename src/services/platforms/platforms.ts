@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { UserError } from "../../domain/errors.js";
 import { LMS_PRODUCTS, type Registration } from "../../domain/lms.js";
+import { inSeconds } from "../../domain/time.js";
 import { Platform, Site } from "../../entities/index.js";
 import { CANVAS_ISSUER, canvasEndpoints, canvasEnvironment, hostedCanvasEndpoints } from "../../lms/canvas-hosts.js";
 import { registerWithLms } from "../../lms/dynamic-registration.js";
@@ -9,7 +10,7 @@ import { requirePermission } from "../access.js";
 import type { App, Context } from "../context.js";
 import { requireRow, scoped, type Source, sourceOf } from "../scope.js";
 import { given, nameSchema, sqlState, validate } from "../validation.js";
-import { inSeconds, putRecord, takeRecord } from "./records.js";
+import { putRecord, takeRecord } from "./records.js";
 
 const LINK_SECONDS = 7 * 86_400;
 const UNIQUE_VIOLATION = "23505";

@@ -1,8 +1,9 @@
 import { calculateJwkThumbprint, exportJWK, exportPKCS8, generateKeyPair } from "jose";
+import { inSeconds } from "../../domain/time.js";
 import { ToolKey } from "../../entities/index.js";
 import { requirePermission } from "../access.js";
 import type { App, Context } from "../context.js";
-import { inSeconds, seal, unseal } from "./records.js";
+import { seal, unseal } from "./records.js";
 
 /** How long a replaced key stays published, for messages under way and for an LMS's cache. */
 const OVERLAP_SECONDS = 7 * 86_400;
