@@ -12,13 +12,19 @@ const SIGNATURES: [mediaType: string, extension: string, start: RegExp][] = [
   ["image/svg+xml", "svg", /^(\xef\xbb\xbf)?\s*<(svg[\s>]|(\?xml|!--|!DOCTYPE svg)[^]*<svg[\s>])/],
 ];
 
+/** A logo can be in every question of a bank. */
+const known = new WeakMap<Uint8Array, Image>();
+
 /** Judged by content, never by what a file claims. Null for anything that a browser would not show as an image. */
 export function imageOf(bytes: Uint8Array): Image | null {
+  if (known.has(bytes)) return known.get(bytes)!;
   const start = Buffer.from(bytes.subarray(0, 2048)).toString("latin1");
   const mediaType = SIGNATURES.find(([, , signature]) => signature.test(start))?.[0];
   if (mediaType === undefined) return null;
   // A copy, lest one image keep a whole archive in memory.
-  return { hash: createHash("sha256").update(bytes).digest("hex"), mediaType, bytes: new Uint8Array(bytes) };
+  const image = { hash: createHash("sha256").update(bytes).digest("hex"), mediaType, bytes: new Uint8Array(bytes) };
+  known.set(bytes, image);
+  return image;
 }
 
 export function imageFileName({ hash, mediaType }: Image): string {

@@ -1,3 +1,4 @@
+import { cached } from "../../domain/collections.js";
 import { FileError } from "../../domain/errors.js";
 import type { Archive } from "../archive/archive.js";
 import { value, type Element } from "../xml/element.js";
@@ -12,6 +13,7 @@ export function field(parent: Element | undefined, path: string): string {
 /** The documents and attached files of a backup. */
 export class Backup {
   private hashes?: Map<string, string>;
+  private readonly attachments = new Map<string, Uint8Array | null>();
 
   constructor(
     readonly name: string,
@@ -36,7 +38,9 @@ export class Backup {
   /** `area` is a component, a file area and an item: "question/questiontext/12". */
   attachment(area: string, path: string): Uint8Array | null {
     const hash = (this.hashes ??= this.indexFiles()).get(area + path);
-    return hash === undefined ? null : this.archive.read(`files/${hash.slice(0, 2)}/${hash}`);
+    return hash === undefined
+      ? null
+      : cached(this.attachments, hash, () => this.archive.read(`files/${hash.slice(0, 2)}/${hash}`));
   }
 
   private indexFiles(): Map<string, string> {

@@ -1,3 +1,4 @@
+import { checkLimit } from "../limits.js";
 import type { MoodleAnswer, MoodleQuestion } from "../moodle-question/question.js";
 import { TEXT_FORMATS, type MoodleText } from "../moodle-question/text.js";
 import { parseNumber } from "../table/numbers.js";
@@ -59,6 +60,7 @@ export function readBank(backup: Backup): Bank {
     if (type === "multianswer") gapIds.set(question, field(plugin, "multianswer/sequence").split(","));
     const ids = (elements: Element[]): string[] => elements.map(({ attributes }) => attributes.id);
     const version = { entry, number, status, question, answerIds: ids(answers), tagIds: ids(all(source, "tags/tag")) };
+    checkLimit(backup.name, "questions", versions.size + 1);
     entry.versions.push(version);
     entries.set(entry.key, entry);
     versions.set(source.attributes.id, version);

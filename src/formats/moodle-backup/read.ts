@@ -22,9 +22,10 @@ export function readBackup(name: string, archive: Archive): Dataset {
   const information = first(backup.xml("moodle_backup.xml"), "information");
   const site = `moodle:${field(information, "original_site_identifier_hash") || field(information, "original_wwwroot")}`;
   const bank = readBank(backup);
-  const quizzes = all(information, "contents/activities/activity")
+  const folders = all(information, "contents/activities/activity")
     .filter((activity) => field(activity, "modulename") === "quiz")
-    .map((activity) => readQuiz(backup, `${field(activity, "directory")}/quiz.xml`, bank));
+    .map((activity) => field(activity, "directory"));
+  const quizzes = [...new Set(folders)].map((folder) => readQuiz(backup, `${folder}/quiz.xml`, bank));
 
   const file = new QuestionFile(name);
   const questions = new Questions(file, site, quizzes);

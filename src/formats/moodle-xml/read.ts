@@ -13,6 +13,8 @@ const PLUGINS = new Map([
   ["cloze", "multianswer"],
 ]);
 
+const decoded = new WeakMap<Element, Uint8Array>();
+
 export function readMoodleXml(name: string, text: string): Dataset {
   const file = new QuestionFile(name);
   let category: string[] = [];
@@ -35,7 +37,8 @@ function textIn(owner: Element | undefined, defaultFormat: string): MoodleText {
     format: owner?.attributes.format ?? defaultFormat,
     file(path) {
       const file = all(owner, "file").find(({ attributes }) => `${attributes.path ?? "/"}${attributes.name}` === path);
-      return file ? Buffer.from(textOf(file), "base64") : null;
+      if (file && !decoded.has(file)) decoded.set(file, Buffer.from(textOf(file), "base64"));
+      return file ? decoded.get(file)! : null;
     },
   };
 }

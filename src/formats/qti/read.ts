@@ -1,3 +1,4 @@
+import { cached } from "../../domain/collections.js";
 import type { Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { wordingHash } from "../../domain/question.js";
@@ -24,21 +25,28 @@ export function readQtiDocument(name: string, text: string): Dataset {
 /** Only the questions are opened. A quiz's settings, which hold its access code, are never kept. */
 export async function readQtiPackage(name: string, archive: Archive): Promise<Dataset> {
   const documents: Element[] = [];
+  const count = { held: 0 };
   let newer = false;
   for (const path of archive.paths.filter(
     (path) => /\.(xml|qti)$/i.test(path) && !/^(web_resources|__MACOSX)\//.test(path),
   )) {
     const text = await decodeText(archive.read(path)!);
-    if (rootName(text) === "questestinterop") documents.push(parseXml(`${name}, ${path}`, text!));
+    if (rootName(text) === "questestinterop") documents.push(parseXml(`${name}, ${path}`, text!, undefined, count));
     else newer ||= /assessment-?item/i.test(rootName(text) ?? "");
   }
   if (documents.length === 0 && newer) refuseNewerQti(name);
-  return new Package(name, (source) => {
+  const images = new Map<string, Uint8Array | null>();
+  const find = (source: string): Uint8Array | null => {
     const path = addressPath(source).replace(/^\$IMS[-_]CC[-_]FILEBASE\$\/?|^(\.\.?\/)+/, "");
     if (/^([a-z]+:|\/)/i.test(path)) return null;
     const inAnyFolder = (): string => archive.paths.find((entry) => entry.endsWith(`/${path}`)) ?? path;
-    return archive.read(`web_resources/${path}`) ?? archive.read(path) ?? archive.read(inAnyFolder());
-  }).read(documents);
+    return cached(
+      images,
+      path,
+      () => archive.read(`web_resources/${path}`) ?? archive.read(path) ?? archive.read(inAnyFolder()),
+    );
+  };
+  return new Package(name, find).read(documents);
 }
 
 function refuseNewerQti(name: string): never {

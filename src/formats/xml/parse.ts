@@ -8,12 +8,21 @@ const CHUNK_BYTES = 1 << 20;
 /** By element name. Each such element is handed over once complete and then dropped, so a huge file fits in memory. */
 export type Consumers = Map<string, (element: Element) => void>;
 
-/** Gives the root element. Bytes are UTF-8. `file` names the document in messages. */
-export function parseXml(file: string, source: string | Uint8Array, consumers: Consumers = new Map()): Element {
+/**
+ * Gives the root element. Bytes are UTF-8. `file` names the document in messages. Documents that are kept in memory
+ * together share one `count`, and so one limit.
+ */
+export function parseXml(
+  file: string,
+  source: string | Uint8Array,
+  consumers: Consumers = new Map(),
+  count = { held: 0 },
+): Element {
   const parser = new SaxesParser();
   const open = [element("")];
   const heldBefore: number[] = [];
-  let held = 0;
+  let consumed = 0;
+  const hold = (): void => checkLimit(file, "xmlElements", ++count.held);
   const refuse = (cause: string): never => {
     throw new FileError(file, `line ${parser.line}`, cause);
   };
@@ -27,18 +36,22 @@ export function parseXml(file: string, source: string | Uint8Array, consumers: C
   });
   parser.on("opentag", ({ name, attributes }) => {
     checkLimit(file, "nesting", open.length);
-    heldBefore.push(held);
-    checkLimit(file, "xmlElements", ++held);
+    heldBefore.push(count.held);
+    hold();
     open.push({ name: name.slice(name.indexOf(":") + 1), attributes, children: [], line: parser.line });
   });
   parser.on("text", addText);
-  parser.on("cdata", addText);
+  // Each of these three splits the text around it into pieces that take memory too.
+  parser.on("cdata", (text) => (hold(), addText(text)));
+  parser.on("comment", hold);
+  parser.on("processinginstruction", hold);
   parser.on("closetag", () => {
     const closed = open.pop()!;
     const before = heldBefore.pop()!;
     const consume = open.length > 1 ? consumers.get(closed.name) : undefined;
     if (consume === undefined) return void open[open.length - 1].children.push(closed);
-    held = before;
+    count.held = before;
+    checkLimit(file, "rows", ++consumed);
     consume(closed);
   });
 

@@ -58,6 +58,13 @@ describe("archives", () => {
     await expect(read(gzip)).rejects.toThrow("damaged");
   });
 
+  it("counts the elements of all a package's documents together", async () => {
+    const document = `<questestinterop>${"<!---->".repeat(1_100_000)}</questestinterop>`;
+    await expect(read(zip({ "imsmanifest.xml": "<manifest/>", "a.xml": document, "b.xml": document }))).rejects.toThrow(
+      "b.xml: this is over the limit of 2,000,000 XML elements",
+    );
+  });
+
   it("says that a download was cut short", async () => {
     const backup = fixture("quiz-backup.teacher-no-users.mbz");
     await expect(read(backup.subarray(0, 5000), "quiz.mbz")).rejects.toThrow(/^quiz\.mbz: .*cut short/);
