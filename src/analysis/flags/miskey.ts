@@ -1,7 +1,7 @@
 import type { Flag } from "../../domain/calibration.js";
 import type { QuestionContent } from "../../domain/question.js";
 import { listed } from "../../domain/phrases.js";
-import { AbilityBins, FLAT, logEvidence, RISING, type SlopePrior } from "../../psychometrics/response-curve.js";
+import { AbilityBins, FALLING, FLAT, logEvidence, RISING, type SlopePrior } from "../../psychometrics/response-curve.js";
 import { indices } from "../../psychometrics/response-matrix.js";
 import { dot, logGamma, sum } from "../../psychometrics/statistics.js";
 import { THRESHOLDS } from "./thresholds.js";
@@ -11,7 +11,7 @@ import { flag, optionLabel } from "./wording.js";
 const DISTRACTOR_EVENNESS = 1.5;
 /** From this many students on the key, their ability alone can clear it, however popular a misconception is. */
 const CLEARS_KEY = 10;
-/** How clearly an option that is less popular than such a key must rise with ability. */
+/** How clearly an option that is less popular than such a key must rise with ability, unless the key falls. */
 const MINORITY_BAYES_FACTOR = 100;
 /** A response's choices are the bits of one 32-bit number. */
 const MOST_OPTIONS = 32;
@@ -52,13 +52,13 @@ function wrongChoice(
   const counts = alternatives.map(sum);
   const evidence = (right: number, slopes: SlopePrior): number =>
     logEvidence(bins, alternatives[right], slopes) + logSplitChance(counts.filter((_, other) => other !== right));
-  const rivals = indices(alternatives.length).filter((rival) => {
+  const overFlat = (option: number, slopes: SlopePrior): number => logEvidence(bins, alternatives[option], slopes) - logEvidence(bins, alternatives[option], FLAT);
+ const rivals = indices(alternatives.length).filter((rival) => {
     if (rival === 0 || counts[rival] === 0) return false;
     if (counts[0] < CLEARS_KEY) return true;
     if (trend(bins, alternatives[rival]) <= trend(bins, keyed)) return false;
     // Where students only guess, some little-chosen option always rises a bit by chance.
-    const rising = logEvidence(bins, alternatives[rival], RISING) - logEvidence(bins, alternatives[rival], FLAT);
-    return counts[rival] > counts[0] || rising > Math.log(MINORITY_BAYES_FACTOR);
+    return counts[rival] > counts[0] || overFlat(0, FALLING) > 0 || overFlat(rival, RISING) > Math.log(MINORITY_BAYES_FACTOR);
   });
   if (rivals.length === 0) return null;
   const weighed = rivals.map((rival) => ({ rival, evidence: evidence(rival, RISING) }));
