@@ -1,7 +1,17 @@
 import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
+import type { Dataset } from "../domain/dataset.js";
 import { type DifficultyBasis, LEVEL_NAMES } from "../domain/difficulty.js";
 import { counted } from "../domain/phrases.js";
-import { formatTable, printable } from "./support/terminal.js";
+import {
+  calibrationDocument,
+  fieldColumns,
+  fieldDifficulties,
+  fieldsFor,
+  list,
+  signed,
+} from "./support/calibration-output.js";
+import type { StudentGroups } from "./support/calibration-options.js";
+import { formatTable } from "./support/terminal.js";
 
 const BASES: Record<Exclude<DifficultyBasis, "MEASURED">, string> = {
   PREDICTED: "predicted",
@@ -14,50 +24,22 @@ const BLOOM_COLUMN = {
   cell: ({ evidence }: AnalyzedQuestion) => evidence.bloom?.process.toLowerCase() ?? "",
 };
 
-export function analysisJson({
-  questions,
-  studentCount,
-  warnings,
-  method,
-  attemptRule,
-  scales,
-  study,
-}: Analysis): object {
-  return {
-    students: studentCount,
-    method,
-    attemptRule,
-    scales,
-    study,
-    warnings: warnings.map(({ message }) => message),
-    questions: current(questions).map(
-      ({ id, content: { name, text, type }, statistics, difficulty, prediction, evidence }) => {
-        const { responses, flags, notes } = statistics;
-        const { sources, bloom, variation } = evidence;
-        const answerSimilarity = variation?.similarity ?? null;
-        // A bare column of marks has no wording to read its levels from.
-        const levels = bloom ?? { process: null, knowledge: null };
-        return {
-          id,
-          name,
-          text,
-          type,
-          responses,
-          difficulty,
-          sources,
-          prediction,
-          bloom: levels,
-          answerSimilarity,
-          variation,
-          flags,
-          notes,
-        };
-      },
-    ),
-  };
+export function analysisJson(dataset: Dataset, analysis: Analysis, groups: StudentGroups): string {
+  const fields = fieldsFor(groups, analysis.abilities);
+  const questions = current(analysis.questions).map(({ id, content, statistics, difficulty, prediction, evidence }) => {
+    const { name, text, type } = content;
+    const { sources, variation } = evidence;
+    const answerSimilarity = variation?.similarity ?? null;
+    // A bare column of marks has no wording to read its levels from.
+    const bloom = evidence.bloom ?? { process: null, knowledge: null };
+    const fieldDifficulty = fieldDifficulties(fields, statistics.measure);
+    const estimate = { difficulty, sources, prediction, bloom, answerSimilarity, variation };
+    return { id, name, text, type, ...estimate, ...statistics, fieldDifficulty };
+  });
+  return calibrationDocument(dataset, analysis, { study: analysis.study, questions });
 }
 
-export function analysisText(analysis: Analysis): string {
+export function analysisText(analysis: Analysis, groups: StudentGroups): string {
   const questions = current(analysis.questions);
   const table = formatTable(questions, [
     { title: "Question", cell: title, maxWidth: 36 },
@@ -74,6 +56,7 @@ export function analysisText(analysis: Analysis): string {
         basis === "MEASURED" ? counted(statistics.responses, "response") : BASES[basis],
     },
     ...(questions.some(({ evidence }) => evidence.bloom) ? [BLOOM_COLUMN] : []),
+    ...fieldColumns(fieldsFor(groups, analysis.abilities), ({ statistics }: AnalyzedQuestion) => statistics.measure),
   ]);
   const presented = questions.flatMap((question) => {
     const places =
@@ -83,8 +66,7 @@ export function analysisText(analysis: Analysis): string {
   const flags = questions.flatMap((question) =>
     question.statistics.flags.map(({ message }) => `${title(question)}: ${message}`),
   );
-  const list = (heading: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : [[heading, ...lines.map((line) => `- ${printable(line)}`)].join("\n")];
+
   return [
     `${counted(questions.length, "question")}, ${counted(analysis.studentCount, "student")}`,
     table,
@@ -103,10 +85,4 @@ function current(questions: AnalyzedQuestion[]): AnalyzedQuestion[] {
 
 function title({ id, content }: AnalyzedQuestion): string {
   return (content.name !== id && content.name) || content.text || id;
-}
-
-function signed(logit: number): string {
-  return logit
-    .toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" })
-    .padStart(5);
 }

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { UserError } from "../domain/errors.js";
 import { analyzeCommand } from "./analyze.js";
 import { backupCommand, restoreCommand } from "./backup.js";
+import { calibrateCommand } from "./calibrate.js";
 import { demoCommand } from "./demo.js";
 import { loginCommand } from "./login.js";
 import { modelsCommand } from "./models.js";
@@ -16,6 +17,7 @@ import { workerCommand } from "./worker.js";
 // Each command imports what it needs only when it runs, so that the file commands start quickly.
 const commands = [
   analyzeCommand,
+  calibrateCommand,
   serveCommand,
   demoCommand,
   workerCommand,

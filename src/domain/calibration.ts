@@ -10,6 +10,8 @@ export interface Anchor {
   scale: string;
   logit: number;
   se: number;
+  /** How many of this dataset's responses it rested on. With no more than that, a move is a change of marks, not drift. */
+  responses?: number;
 }
 
 export interface CalibrationSettings {
@@ -19,6 +21,12 @@ export interface CalibrationSettings {
   anchors?: (Anchor | null)[];
   /** By question index, in logits, for the Bayesian method. Priors move estimates, never the scale's origin. */
   priors?: (Normal | null)[];
+}
+
+export const PRIOR_RULE = "A prior needs a mean from -10 to 10 logits and a standard deviation from 0.01 to 100.";
+
+export function isUsablePrior({ mean, sd }: Normal): boolean {
+  return Math.abs(mean) <= 10 && sd >= 0.01 && sd <= 100;
 }
 
 /** What the marked responses of a dataset say, with no help from the questions' text. */
@@ -77,6 +85,8 @@ export interface QuizStatistics {
   alpha: number | null;
   /** The counted attempts that have a mark in every slot, on which alpha rests. */
   completeAttempts: number;
+  /** What one attempt tells of each ability. A random slot counts as the mean of its questions. */
+  information: InformationPoint[];
 }
 
 export interface QuestionStatistics {
@@ -123,6 +133,12 @@ export interface Flag extends Notice {
   remedy: string;
   /** For `MISKEY`: the indices of the options that are likely to be the right ones. */
   suggestedKey: number[] | null;
+}
+
+/** An instructor's word that a flag on this wording of a question is no fault. */
+export interface Dismissal {
+  code: FlagCode;
+  wordingHash: string;
 }
 
 export interface OptionStatistics {

@@ -15,12 +15,14 @@ const LOG_SPREAD: Normal = { mean: 0, sd: 0.3 };
 const LOG_WIDTH: Normal = { mean: Math.log(1.5), sd: 0.25 };
 /** How far the mean difficulty may lie from the mean ability. It matters only when nearly every answer is the same. */
 const CENTRE_SD = 2;
+/** How closely the centre is tied to the mean difficulty, where items have priors that are measured from it. */
+const TIE_SD = 0.03;
 /** How far an item's steps lie from their mean. */
 export const STEP_SD = 1.2;
 
 /**
  * The hierarchical Rasch model. Difficulties are normal around a common centre, with a width that is learnt from the
- * items, so every estimate is finite. An item with a prior of its own, measured from that centre, uses it instead.
+ * items, so every estimate is finite. An item with a prior of its own, on the scale that is centred on 0, uses it instead.
  * Estimates are posterior means; their errors are Laplace's, plus what the uncertainty in the width adds.
  */
 export function fitBayes(groups: ScoreGroups, priors: readonly (Normal | null)[] = []): RaschFit {
@@ -69,6 +71,11 @@ function laplaceErrors(likelihood: MarginalLikelihood, prior: Prior, evaluation:
       information.add(centre, step, -prior.precision(item) / topScore(groups, item));
     }
   }
+  if (prior.tie > 0) {
+    prior.tieGradient().forEach((share, row, shares) => {
+      for (let column = 0; column <= row; column++) information.add(row, column, prior.tie * share * shares[column]);
+    });
+  }
   return information.standardErrors() ?? blockStandardErrors(evaluation.blocks);
 }
 
@@ -83,11 +90,28 @@ interface WidthPosterior {
 /** The prior over a point of steps, spread and centre. */
 class Prior {
   width = Math.exp(LOG_WIDTH.mean);
+  /** The precision of the tie between the centre and the mean difficulty. */
+  readonly tie: number;
+  private readonly own: (Normal | null)[];
 
   constructor(
     readonly stepStart: Uint32Array,
-    private readonly own: readonly (Normal | null)[],
-  ) {}
+    own: readonly (Normal | null)[],
+  ) {
+    // Where every item has a prior, only their differences say anything.
+    const offset = own.length > 0 && own.every(Boolean) ? mean(own.map((prior) => prior!.mean)) : 0;
+    this.own = own.map((prior) => prior && { mean: prior.mean - offset, sd: prior.sd });
+    this.tie = own.some(Boolean) ? 1 / TIE_SD ** 2 : 0;
+  }
+
+  /** How the gap between the mean difficulty and the centre changes with each parameter. */
+  tieGradient(): Float64Array {
+    const items = itemCount(this);
+    const shares = indices(items).flatMap((item) =>
+      new Array<number>(topScore(this, item)).fill(1 / items / topScore(this, item)),
+    );
+    return Float64Array.from([...shares, 0, -1]);
+  }
 
   precision(item: number, width = this.width): number {
     return 1 / (this.own[item]?.sd ?? width) ** 2;
@@ -118,6 +142,14 @@ class Prior {
     });
     evaluation.value += 0.5 * (point[centre] / CENTRE_SD) ** 2;
     gradient[centre] += point[centre] / CENTRE_SD ** 2;
+
+    if (this.tie > 0) {
+      const direction = this.tieGradient();
+      const gap = dot(direction, point);
+      evaluation.value += 0.5 * this.tie * gap * gap;
+      direction.forEach((share, index) => (gradient[index] += this.tie * gap * share));
+      centreInformation += this.tie;
+    }
 
     const sd = point[spread];
     const deviation = (Math.log(sd) - LOG_SPREAD.mean) / LOG_SPREAD.sd;

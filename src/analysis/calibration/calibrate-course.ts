@@ -1,4 +1,11 @@
-import type { Ability, CalibrationSettings, CourseCalibration, QuestionStatistics } from "../../domain/calibration.js";
+import {
+  type Ability,
+  type CalibrationSettings,
+  type CourseCalibration,
+  isUsablePrior,
+  PRIOR_RULE,
+  type QuestionStatistics,
+} from "../../domain/calibration.js";
 import type { Dataset } from "../../domain/dataset.js";
 import { UserError } from "../../domain/errors.js";
 import { linkedGroups } from "../../psychometrics/linking.js";
@@ -60,7 +67,7 @@ export function calibrateCourse(dataset: Dataset, settings: CalibrationSettings)
   });
 
   const studentCount = counted.studentOf.filter((student, person) => student !== counted.studentOf[person - 1]).length;
-  const quizzes = quizStatistics(dataset, attempts);
+  const quizzes = quizStatistics(dataset, attempts, questions);
   const calibration = { method, attemptRule, studentCount, scales, questions, quizzes, abilities };
   return { ...calibration, warnings: calibrationWarnings(dataset, calibration, choices) };
 }
@@ -69,9 +76,8 @@ function checkPriors({ questions }: Dataset, { method, priors = [] }: Calibratio
   priors.forEach((prior, question) => {
     if (!prior) return;
     if (method !== "BAYES") throw new UserError("INVALID_PRIOR", "Only the Bayesian method takes priors.", "priors");
-    if (Math.abs(prior.mean) <= 10 && prior.sd >= 0.01 && prior.sd <= 100) return;
-    const rule = "needs a mean from -10 to 10 logits and a standard deviation from 0.01 to 100";
-    throw new UserError("INVALID_PRIOR", `The prior of question ${questions[question].id} ${rule}.`, "priors");
+    if (!isUsablePrior(prior))
+      throw new UserError("INVALID_PRIOR", `${questions[question].id}: ${PRIOR_RULE}`, "priors");
   });
 }
 

@@ -10,6 +10,7 @@ import { dependenceFlag, mayDepend } from "../flags/dependence.js";
 import { anchorDriftFlag, driftFlag, unfairFlag } from "../flags/groups.js";
 import { miskeyFlag } from "../flags/miskey.js";
 import { labelOf } from "../flags/wording.js";
+import { varies } from "./categories.js";
 import type { CountedResponses } from "./counted-responses.js";
 import type { FittedScale } from "./fitted-scale.js";
 import { QuestionResponses } from "./question-responses.js";
@@ -35,6 +36,7 @@ export class ScaleExaminer {
   private readonly inspector: ItemInspector;
   private readonly partners: (Partner | undefined)[] = [];
   private readonly pairCounts: Uint32Array;
+  private readonly varied: boolean[];
 
   constructor(
     private readonly dataset: Dataset,
@@ -47,6 +49,7 @@ export class ScaleExaminer {
     this.columns = columnsOf(matrix);
     this.inspector = new ItemInspector(scale.posteriors, this.columns);
     this.pairCounts = new Uint32Array(questions.length);
+    const varied = (this.varied = questions.map((question) => varies(counted.categories[question]!)));
     let total = 0;
     let pairs = 0;
     const consider = (item: number, other: number, q3: number, strength: number): void => {
@@ -58,7 +61,8 @@ export class ScaleExaminer {
       }
     };
     forEachQ3({ matrix, columns: this.columns, groups }, fit, scale.wle.ability, (first, second, q3, persons) => {
-      if (persons < FEWEST_FOR_Q3) return;
+      // Where everyone has the same mark, the residuals follow the abilities alone.
+      if (persons < FEWEST_FOR_Q3 || !varied[first] || !varied[second]) return;
       total += q3;
       pairs++;
       consider(first, second, q3, q3 * Math.sqrt(persons));
@@ -91,11 +95,12 @@ export class ScaleExaminer {
       this.dependence(item, responses),
     ];
     const partner = this.partners[item];
+    const varied = this.varied[item];
     return {
       measure,
       itemRest: responses.itemRest(),
-      infit: fit.infit,
-      outfit: fit.outfit,
+      infit: varied ? fit.infit : null,
+      outfit: varied ? fit.outfit : null,
       options,
       sections: bySection,
       sittings: bySitting,

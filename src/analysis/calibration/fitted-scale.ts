@@ -18,8 +18,8 @@ import { fitMml } from "../../psychometrics/mml.js";
 import { Posteriors } from "../../psychometrics/posteriors.js";
 import type { RaschFit } from "../../psychometrics/rasch-fit.js";
 import { indices, type ResponseMatrix, select, unchanged } from "../../psychometrics/response-matrix.js";
-import { formTopScore, type ScoreGroups, scoreGroups } from "../../psychometrics/score-groups.js";
-import { mean, median, variance, Z_95 } from "../../psychometrics/statistics.js";
+import { countsOf, formTopScore, type ScoreGroups, scoreGroups } from "../../psychometrics/score-groups.js";
+import { mean, median, sum, variance, Z_95 } from "../../psychometrics/statistics.js";
 import { anchor } from "./anchoring.js";
 import { mergedCredits } from "./categories.js";
 import type { CountedResponses } from "./counted-responses.js";
@@ -43,7 +43,7 @@ export function fitGroup(
   linked: LinkedGroup,
   settings: CalibrationSettings,
 ): FittedGroup | null {
-  const { method, priors = [] } = settings;
+  const { method } = settings;
   let { persons } = linked;
   let kept = linked.items.map((question) => unchanged(counted.matrix, question));
   let matrix = select(counted.matrix, persons, kept);
@@ -64,13 +64,19 @@ export function fitGroup(
   const groups = scoreGroups(matrix);
   const fit =
     method === "BAYES"
-      ? fitBayes(
-          groups,
-          questions.map((question) => priors[question] ?? null),
-        )
+      ? fitBayes(groups, centredPriors(questions, settings))
       : { MML: fitMml, CML: fitCml, JML: fitJml }[method](groups);
   const credits = kept.map(({ item, scores }) => mergedCredits(counted.categories[item]!, scores));
   return fit && { questions, persons, credits, matrix, groups, fit };
+}
+
+/** Priors are given on the reported scale, whose origin the anchors have moved away from the mean difficulty. */
+function centredPriors(questions: number[], { priors = [], anchors = [] }: CalibrationSettings): (Normal | null)[] {
+  const anchored = questions.flatMap((question) => anchors[question]?.logit ?? []);
+  const centre = anchored.length > 0 ? mean(anchored) : 0;
+  return questions
+    .map((question) => priors[question] ?? null)
+    .map((prior) => prior && { ...prior, mean: prior.mean - centre });
 }
 
 /** Andersen's test needs three conditional fits, which take minutes when every student of a large course has their own form. */
@@ -84,6 +90,7 @@ export class FittedScale {
   readonly wle: AbilityEstimates;
   readonly drifted: Map<number, number>;
   private readonly shift: number;
+  private readonly abilities: Ability[];
 
   constructor(
     readonly id: string,
@@ -95,7 +102,11 @@ export class FittedScale {
       .map((question) => settings.anchors?.[question])
       .map((held) => (held?.scale === id ? held : null));
     ({ shift: this.shift, drifted: this.drifted } = anchor(fit.difficulties, fit.se, anchors));
+    for (const item of this.drifted.keys()) {
+      if (sum(countsOf(groups, item)) <= (anchors[item]!.responses ?? 0)) this.drifted.delete(item);
+    }
     this.posteriors = Posteriors.of(groups, fit, fit.population);
+    this.abilities = new Array<Ability>(groups.score.length);
     this.eap = eapAbilities(this.posteriors);
     this.wle = wleAbilities(groups, fit, this.eap.ability);
   }
@@ -104,16 +115,17 @@ export class FittedScale {
     return { mean: this.data.fit.population.mean + this.shift, sd: this.data.fit.population.sd };
   }
 
+  /** Persons of one score group share the object. */
   ability(person: number): Ability {
     const { eap, wle, shift } = this;
     const group = this.data.groups.groupOf[person];
-    return {
+    return (this.abilities[group] ??= {
       scale: this.id,
       wle: wle.ability[group] + shift,
       wleSe: wle.se[group],
       eap: eap.ability[group] + shift,
       eapSe: eap.se[group],
-    };
+    });
   }
 
   measure(item: number): Measure {
@@ -149,7 +161,7 @@ export class FittedScale {
       logLikelihood: fit.logLikelihood,
       andersen: this.andersen(),
       meanQ3,
-      information: informationCurve(measures),
+      information: informationCurve(measures.map((measure) => [measure])),
     };
   }
 

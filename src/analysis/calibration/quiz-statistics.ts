@@ -1,10 +1,16 @@
-import type { QuizStatistics } from "../../domain/calibration.js";
-import { type Dataset, ResponseStatus } from "../../domain/dataset.js";
+import type { InformationPoint, QuestionStatistics, QuizStatistics } from "../../domain/calibration.js";
+import { groupBy } from "../../domain/collections.js";
+import { type Dataset, type QuizItem, ResponseStatus } from "../../domain/dataset.js";
 import { bucketed } from "../../psychometrics/response-matrix.js";
 import type { CountedAttempts } from "./counted-attempts.js";
+import { informationCurve } from "./information-curve.js";
 
 /** Alpha is taken over slots, so that a quiz with random questions has one too. */
-export function quizStatistics(dataset: Dataset, counted: CountedAttempts): QuizStatistics[] {
+export function quizStatistics(
+  dataset: Dataset,
+  counted: CountedAttempts,
+  statistics: QuestionStatistics[],
+): QuizStatistics[] {
   const { attempts, questions, responses } = dataset;
   const byQuiz = bucketed(
     counted.attempt.map((attempt) => attempts[attempt].quiz),
@@ -46,6 +52,20 @@ export function quizStatistics(dataset: Dataset, counted: CountedAttempts): Quiz
     const within = slotSums.reduce((left, total) => left - (total * total) / completeAttempts, squares);
     const overall = totalSquares - (totals * totals) / completeAttempts;
     const defined = slots.size > 1 && overall > 1e-9 * totalSquares;
-    return { alpha: defined ? (slots.size / (slots.size - 1)) * (1 - within / overall) : null, completeAttempts };
+    const alpha = defined ? (slots.size / (slots.size - 1)) * (1 - within / overall) : null;
+    const current = items.filter(({ question }) => slotOf[question] >= 0 && questions[question].supersededBy === null);
+    return { alpha, completeAttempts, information: quizInformation(current, statistics) };
   });
+}
+
+/** Empty unless the quiz's measured questions are all on one scale. */
+function quizInformation(items: QuizItem[], statistics: QuestionStatistics[]): InformationPoint[] {
+  const measured = items.flatMap(({ question, slot }) => {
+    const { measure } = statistics[question];
+    return measure ? { slot, measure } : [];
+  });
+  if (new Set(measured.map(({ measure }) => measure.scale)).size !== 1) return [];
+  return informationCurve(
+    [...groupBy(measured, ({ slot }) => slot).values()].map((pool) => pool.map(({ measure }) => measure)),
+  );
 }

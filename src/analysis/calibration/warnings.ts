@@ -68,7 +68,7 @@ export function calibrationWarnings(dataset: Dataset, results: Results, choices:
       "A question that is alone on its scale has a logit of 0, with nothing to compare it to. Read its error rate.",
     );
   }
-  const silent = dataset.students.length - studentCount;
+  const silent = dataset.students.length - studentCount - stillWorking(dataset);
   if (silent > 0 && studentCount > 0) {
     warn(
       "STUDENTS_NOT_COUNTED",
@@ -76,6 +76,14 @@ export function calibrationWarnings(dataset: Dataset, results: Results, choices:
     );
   }
   return warnings;
+}
+
+/** How many students have only unfinished attempts, which is no cause for a warning. */
+function stillWorking({ attempts }: Dataset): number {
+  const working = new Set<number>();
+  for (const { student, finished } of attempts) if (!finished) working.add(student);
+  if (working.size > 0) for (const { student, finished } of attempts) if (finished) working.delete(student);
+  return working.size;
 }
 
 /** For each scale that shared questions alone would not hold together, one quiz from each of its parts. */
