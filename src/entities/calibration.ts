@@ -1,11 +1,19 @@
 import { Column, Entity, Index } from "typeorm";
 import type { Analysis, TextPrediction } from "../domain/analysis.js";
-import type { Ability, QuestionStatistics } from "../domain/calibration.js";
+import type { Ability, Flag, QuestionStatistics } from "../domain/calibration.js";
 import type { Difficulty } from "../domain/difficulty.js";
 import type { EstimateEvidence } from "../domain/evidence.js";
 import { CourseRow, OwnedBy } from "./course-row.js";
 
-export type CalibrationSummary = Omit<Analysis, "questions" | "abilities">;
+export interface CalibrationSummary extends Omit<Analysis, "questions" | "abilities"> {
+  /** The quiz behind each of `quizzes`. */
+  quizIds: number[];
+}
+
+/** Here, `closest.questionId` is a question's row id, and `flags` leaves out those that were dismissed. */
+export interface StoredStatistics extends QuestionStatistics {
+  dismissedFlags: Flag[];
+}
 
 /** One analysis of a whole course. The latest is the current one. */
 @Entity()
@@ -49,7 +57,7 @@ export class QuestionEstimate extends CourseRow {
 
   /** Null for a question written or rewritten since the last calibration. */
   @Column("jsonb", { nullable: true })
-  statistics!: QuestionStatistics | null;
+  statistics!: StoredStatistics | null;
 }
 
 /** A student's ability in the current calibration. */

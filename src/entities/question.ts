@@ -1,5 +1,7 @@
 import { Column, Entity, Index, PrimaryColumn, Unique } from "typeorm";
+import type { Dismissal } from "../domain/calibration.js";
 import type { DatasetQuestion } from "../domain/dataset.js";
+import type { Normal } from "../domain/difficulty.js";
 import type { QuestionContent } from "../domain/question.js";
 import { CourseRow, OwnedBy } from "./course-row.js";
 
@@ -25,6 +27,13 @@ export class Question extends CourseRow {
 
   @Column("jsonb", { nullable: true })
   inherited!: DatasetQuestion["inherited"];
+
+  /** An instructor's belief about its difficulty, in logits, for the Bayesian method. */
+  @Column("jsonb", { nullable: true })
+  prior!: Normal | null;
+
+  @Column("jsonb", { default: [] })
+  dismissals!: Dismissal[];
 }
 
 /** Never changed once written, since responses point to it. */

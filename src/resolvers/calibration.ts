@@ -38,6 +38,36 @@ export class NormalType {
   sd!: number;
 }
 
+@ObjectType(
+  "AndersenTest",
+  doc("Whether the weaker and the stronger half of the students find the same questions hard."),
+)
+class AndersenTestType {
+  @Field(() => Float, doc("Twice the gain in conditional log-likelihood from fitting the halves apart."))
+  likelihoodRatio!: number;
+
+  @Field(() => Int, doc("Its degrees of freedom."))
+  df!: number;
+
+  @Field(
+    () => Float,
+    doc("The chance of so large a ratio under the Rasch model. Large classes nearly always give a small one."),
+  )
+  p!: number;
+
+  @Field(() => Int, doc("How many questions could be estimated in both halves, and so were tested."))
+  questionCount!: number;
+}
+
+@ObjectType("InformationPoint", doc("How precisely some questions measure one ability."))
+export class InformationPointType {
+  @Field(() => Float, doc("In logits."))
+  ability!: number;
+
+  @Field(() => Float, doc("The Fisher information. One over its square root is the standard error, in logits."))
+  information!: number;
+}
+
 @ObjectType("Scale", doc("A group of questions that shared students or shared questions link."))
 export class ScaleType {
   @Field(() => String, { name: "name", description: "What a difficulty's `scale` holds." })
@@ -57,6 +87,24 @@ export class ScaleType {
 
   @Field(() => Float, optional("The share, from 0 to 1, of the variance in abilities that is not error."))
   reliability!: number | null;
+
+  @Field(
+    () => Float,
+    optional("The same for the WLE abilities. It is negative where their errors outweigh their spread."),
+  )
+  wleReliability!: number | null;
+
+  @Field(() => Float, doc("Marginal, conditional or joint, as the method is."))
+  logLikelihood!: number;
+
+  @Field(() => AndersenTestType, optional("Null with too few responses, or very many different sets of questions."))
+  andersen!: AndersenTestType | null;
+
+  @Field(() => Float, optional("The mean Q3 over all pairs of its questions, against which a single one is read."))
+  meanQ3!: number | null;
+
+  @Field(() => [InformationPointType], doc("The test information of all its questions, from -5 to 5 logits."))
+  information!: InformationPointType[];
 }
 
 @ObjectType("Calibration", { implements: Node, description: "One analysis of a whole course." })

@@ -22,7 +22,7 @@ class OptionInput {
 }
 
 @InputType(doc("An entry in the key of a short-answer or numeric question."))
-class AcceptedAnswerInput {
+export class AcceptedAnswerInput {
   @Field(() => String, doc("The answer. `*` stands for any run of characters."))
   text!: string;
 

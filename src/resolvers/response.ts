@@ -107,7 +107,7 @@ export class ResponseType {
     return one(ctx, questionVersions, response.versionId);
   }
 }
-const ResponseConnection = connectionType("Response", () => ResponseType);
+export const ResponseConnection = connectionType("Response", () => ResponseType);
 export const ResponsePayload = payloadType("Response", "response", () => ResponseType);
 
 @ArgsType()

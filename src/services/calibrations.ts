@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { encodeDataset } from "../analysis/encode-dataset.js";
 import type { Analysis } from "../domain/analysis.js";
 import type { Anchor } from "../domain/calibration.js";
-import { Calibration, type Job, StudentAbility, TrainedModel } from "../entities/index.js";
+import type { Normal } from "../domain/difficulty.js";
+import { Calibration, type Job, Question, StudentAbility, TrainedModel } from "../entities/index.js";
 import type { DifficultyModel } from "../ml/difficulty/index.js";
 import { loadBloomHints } from "./bloom-ratings.js";
 import type { Context } from "./context.js";
@@ -10,7 +11,8 @@ import { changeCourse } from "./courses.js";
 import { loadDataset, type StoredDataset } from "./dataset.js";
 import { replaceEstimates } from "./estimates.js";
 import { enqueueOnce, type JobHandler } from "./jobs.js";
-import { questions } from "./questions.js";
+import { sortFlags } from "./question-review.js";
+import { type CurrentQuestion, questions } from "./questions.js";
 import { inCourse } from "./scope.js";
 import { latestCalibration } from "./calibration-results.js";
 import { students } from "./students.js";
@@ -27,6 +29,7 @@ export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
   const stored = await loadDataset(ctx, courseId, { text: true });
   const { course, dataset } = stored;
   const anchors = await loadAnchors(ctx, stored);
+  const priors = await loadPriors(ctx, stored);
 
   await report(0.3, "Reading the questions");
   const ready = (): Promise<void> =>
@@ -39,6 +42,7 @@ export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
     method,
     attemptRule,
     anchors,
+    priors,
     levelCuts,
     bloomHints: await loadBloomHints(ctx, stored),
   });
@@ -47,16 +51,34 @@ export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
   await changeCourse(ctx, courseId, "CALIBRATE", () => store(ctx, stored, analysis, model));
 };
 
-/** Each wording's latest measure. */
+/** Each wording's latest measure, unless its question has been rescored since. */
 async function loadAnchors(ctx: Context, { course, versions }: StoredDataset): Promise<(Anchor | null)[]> {
-  const rows = await ctx.db.query<{ questionId: number; wordingHash: string; measure: Anchor }>(
-    `SELECT DISTINCT ON ("questionId", "wordingHash") "questionId", "wordingHash", statistics->'measure' AS measure
-     FROM question_estimate WHERE "courseId" = $1 AND statistics->>'measure' IS NOT NULL
+  const rows = await ctx.db.query<{ questionId: number; wordingHash: string; measure: Anchor; responses: number }>(
+    `SELECT DISTINCT ON ("questionId", "wordingHash") "questionId", "wordingHash",
+       statistics->'measure' AS measure, statistics->'responses' AS responses
+     FROM question_estimate LEFT JOIN (
+       SELECT "questionId", max("createdAt") AS rescored FROM mark WHERE "courseId" = $1 AND origin = 'KEY' GROUP BY 1
+     ) AS keyed USING ("questionId")
+     WHERE "courseId" = $1 AND statistics->>'measure' IS NOT NULL AND (rescored IS NULL OR rescored < "createdAt")
      ORDER BY "questionId", "wordingHash", id DESC`,
     [course.id],
   );
-  const measures = new Map(rows.map((row) => [`${row.questionId} ${row.wordingHash}`, row.measure]));
-  return versions.map(({ questionId, wordingHash }) => measures.get(`${questionId} ${wordingHash}`) ?? null);
+  const anchors = new Map(
+    rows.map(({ measure, responses, ...row }) => [`${row.questionId} ${row.wordingHash}`, { ...measure, responses }]),
+  );
+  return versions.map(({ questionId, wordingHash }) => anchors.get(`${questionId} ${wordingHash}`) ?? null);
+}
+
+async function loadPriors(ctx: Context, { course, dataset, versions }: StoredDataset): Promise<(Normal | null)[]> {
+  if (course.calibrationMethod !== "BAYES") return [];
+  const rows = await ctx.db.manager.find(Question, {
+    select: { id: true, prior: true },
+    where: { courseId: course.id },
+  });
+  const priors = new Map(rows.map(({ id, prior }) => [id, prior]));
+  return versions.map(
+    ({ questionId }, index) => (dataset.questions[index].supersededBy === null && priors.get(questionId)) || null,
+  );
 }
 
 /** The course may have changed during the fit, so only what still applies is kept. */
@@ -69,19 +91,31 @@ async function store(
   const { id: courseId, revision } = stored.course;
   if (((await latestCalibration(ctx, courseId))?.revision ?? 0) > revision) return;
   const { questions: analyzed, abilities, ...summary } = analysis;
-  const [calibration] = await ctx.db.insert(Calibration, [{ courseId, revision, summary }]);
+  const [calibration] = await ctx.db.insert(Calibration, [
+    { courseId, revision, summary: { ...summary, quizIds: stored.quizIds } },
+  ]);
 
   const current = await inCourse(questions(ctx), courseId)
     .select("it.id", "id")
     .addSelect(`v."wordingHash"`, "wordingHash")
-    .getRawMany<{ id: number; wordingHash: string }>();
-  const wordings = new Map(current.map(({ id, wordingHash }) => [id, wordingHash]));
+    .addSelect("it.dismissals", "dismissals")
+    .getRawMany<Pick<CurrentQuestion, "id" | "wordingHash" | "dismissals">>();
+  const currentById = new Map(current.map((question) => [question.id, question]));
+  const rowIds = new Map(analyzed.map(({ id }, index) => [id, String(stored.versions[index].questionId)]));
   await replaceEstimates(
     ctx,
     calibration.id,
     analyzed.flatMap(({ id: _id, content: _content, superseded: _superseded, ...estimate }, index) => {
       const { questionId: id, wordingHash } = stored.versions[index];
-      return wordings.get(id) === wordingHash ? [{ question: { id, courseId, wordingHash }, ...estimate }] : [];
+      const question = currentById.get(id);
+      if (question?.wordingHash !== wordingHash) return [];
+      const { closest, flags } = estimate.statistics;
+      const statistics = {
+        ...estimate.statistics,
+        ...sortFlags(flags, question),
+        closest: closest && { ...closest, questionId: rowIds.get(closest.questionId)! },
+      };
+      return [{ question: { id, courseId, wordingHash }, ...estimate, statistics }];
     }),
   );
 

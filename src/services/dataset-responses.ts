@@ -108,7 +108,7 @@ async function fetchBatches(
 }
 
 /** Versions of one wording may list their options in different orders. */
-function reorder(chosen: number, from: Option[], to: Option[]): number {
+export function reorder(chosen: number, from: Option[], to: Option[]): number {
   if (chosen === 0 || from === to) return chosen;
   return from.reduce((bits, option, index) => {
     if (!((chosen >>> index) & 1)) return bits;

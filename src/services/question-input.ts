@@ -128,7 +128,7 @@ function likelyType({ options, pairs }: QuestionInput): QuestionType {
 }
 
 /** Where several options may be ticked, ticking them all must not earn the marks. */
-function usualCredit(correct: boolean, options: OptionInput[], type: QuestionType): number {
+export function usualCredit(correct: boolean, options: OptionInput[], type: QuestionType): number {
   if (type !== "MULTIPLE_CHOICE") return Number(correct);
   return (correct ? 1 : -1) / options.filter((other) => other.correct === correct).length;
 }

@@ -1,7 +1,14 @@
 import type { Flag } from "../../domain/calibration.js";
 import type { QuestionContent } from "../../domain/question.js";
 import { listed } from "../../domain/phrases.js";
-import { AbilityBins, FALLING, FLAT, logEvidence, RISING, type SlopePrior } from "../../psychometrics/response-curve.js";
+import {
+  AbilityBins,
+  FALLING,
+  FLAT,
+  logEvidence,
+  RISING,
+  type SlopePrior,
+} from "../../psychometrics/response-curve.js";
 import { indices } from "../../psychometrics/response-matrix.js";
 import { dot, logGamma, sum } from "../../psychometrics/statistics.js";
 import { THRESHOLDS } from "./thresholds.js";
@@ -52,13 +59,16 @@ function wrongChoice(
   const counts = alternatives.map(sum);
   const evidence = (right: number, slopes: SlopePrior): number =>
     logEvidence(bins, alternatives[right], slopes) + logSplitChance(counts.filter((_, other) => other !== right));
-  const overFlat = (option: number, slopes: SlopePrior): number => logEvidence(bins, alternatives[option], slopes) - logEvidence(bins, alternatives[option], FLAT);
- const rivals = indices(alternatives.length).filter((rival) => {
+  const overFlat = (option: number, slopes: SlopePrior): number =>
+    logEvidence(bins, alternatives[option], slopes) - logEvidence(bins, alternatives[option], FLAT);
+  const rivals = indices(alternatives.length).filter((rival) => {
     if (rival === 0 || counts[rival] === 0) return false;
     if (counts[0] < CLEARS_KEY) return true;
     if (trend(bins, alternatives[rival]) <= trend(bins, keyed)) return false;
     // Where students only guess, some little-chosen option always rises a bit by chance.
-    return counts[rival] > counts[0] || overFlat(0, FALLING) > 0 || overFlat(rival, RISING) > Math.log(MINORITY_BAYES_FACTOR);
+    return (
+      counts[rival] > counts[0] || overFlat(0, FALLING) > 0 || overFlat(rival, RISING) > Math.log(MINORITY_BAYES_FACTOR)
+    );
   });
   if (rivals.length === 0) return null;
   const weighed = rivals.map((rival) => ({ rival, evidence: evidence(rival, RISING) }));

@@ -1,6 +1,7 @@
 import { Initial1798885292155 } from "./1798885292155-initial.js";
 import { Imports1798886713232 } from "./1798886713232-imports.js";
 import { ErasedAliases1798887226464 } from "./1798887226464-erased-aliases.js";
+import { AddQuestionReview1798887470911 } from "./1798887470911-add-question-review.js";
 import { Evidence1798887473801 } from "./1798887473801-evidence.js";
 import { Lti1798887560358 } from "./1798887560358-lti.js";
 
@@ -9,6 +10,7 @@ export const migrations = [
   Initial1798885292155,
   Imports1798886713232,
   ErasedAliases1798887226464,
+  AddQuestionReview1798887470911,
   Evidence1798887473801,
   Lti1798887560358,
 ];
