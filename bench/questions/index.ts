@@ -39,6 +39,7 @@ function bank(count: number): Results {
       }),
       difficulty: { logit, low: logit - 1, high: logit + 1, errorRate: 0.3, level: 3, basis: "STATED", scale: null },
       statistics: null,
+      evidence: null,
     };
   });
   return { name: "Bank", kind: "BANK", questions, images: [], createdAt: new Date(), summary: null, students: [] };

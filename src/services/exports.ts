@@ -112,10 +112,17 @@ async function loadQuestions(
   const byId = new Map<number, ResultQuestion>();
   for (const question of stored) {
     const { id, content, sourceId } = question;
-    const [{ difficulty = null, statistics = null } = {}] = estimates.get(id) ?? [];
+    const [{ difficulty = null, statistics = null, evidence = null } = {}] = estimates.get(id) ?? [];
     const own = (aliases.get(id) ?? []).map((alias) => alias.value);
     const unique = sourceId !== null && namesakes.get(sourceId)!.length === 1;
-    byId.set(id, { id: unique ? sourceId : `${sourceId ?? ""}#${id}`, aliases: own, content, difficulty, statistics });
+    byId.set(id, {
+      id: unique ? sourceId : `${sourceId ?? ""}#${id}`,
+      aliases: own,
+      content,
+      difficulty,
+      statistics,
+      evidence,
+    });
   }
   if (items === null) return questionIds?.map((id) => byId.get(id)!) ?? [...byId.values()];
   const { inQuiz } = await import("../formats/question-export.js");

@@ -19,7 +19,8 @@ it("analyze --out writes the figures that it prints, in every format", async () 
     "--json",
     ...out,
   ]);
-  const printed: { name: string; difficulty: { logit: number; level: number } }[] = JSON.parse(stdout).questions;
+  const printed: { name: string; bloom: { process: string }; difficulty: { logit: number; level: number } }[] =
+    JSON.parse(stdout).questions;
 
   const rows = Papa.parse<Record<string, string>>(readFileSync(csv, "utf8"), {
     header: true,
@@ -28,6 +29,7 @@ it("analyze --out writes the figures that it prints, in every format", async () 
   expect(rows.map((row) => Number(row.Logit))).toEqual(
     printed.map(({ difficulty }) => expect.closeTo(difficulty.logit, 3)),
   );
+  expect(rows.map((row) => row["Bloom process"].toUpperCase())).toEqual(printed.map(({ bloom }) => bloom.process));
   expect(readFileSync(html, "utf8")).toContain("<h1>Midterm quiz</h1>");
   expect(readFileSync(html, "utf8")).not.toContain(moodleFixture(""));
   const [moodle, canvas] = await Promise.all([xml, zip].map((path) => read(readFileSync(path))));

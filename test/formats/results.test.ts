@@ -15,6 +15,7 @@ function question(fields: Partial<QuestionContent>, logit = -0.5, message = "Che
   return {
     id: "q1",
     aliases: [],
+    evidence: null,
     content: questionContent({ name: "Mean", text: "What is it?", ...fields }),
     difficulty: { logit, low: logit - 1, high: logit + 1, errorRate: 0.38, level: 3, basis: "MEASURED", scale: "s" },
     statistics: { responses: 28, measure: null, facility: 0.6, itemRest: null, infit: 1, outfit: 1, flags, notes: [] },

@@ -11,7 +11,8 @@ header p { margin: 6px 0 20px; }
 h2 + p { margin: -6px 0 12px; }
 section, .tiles div { min-width: 0; padding: 18px 20px; background: #fff; border: 1px solid var(--line); border-radius: 10px; }
 main > section, .row, .tiles { margin: 0 0 16px; }
-.row { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 16px; }
+.row { display: flex; flex-wrap: wrap; gap: 16px; }
+.row section { flex: 1 1 400px; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 16px; }
 .tiles div { padding: 12px 20px; }
 .tiles dt { color: var(--soft); font-size: 13.5px; }
@@ -44,7 +45,7 @@ table { width: 100%; border-collapse: collapse; }
 th { text-align: left; font-weight: 400; }
 .figure { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .bars th, .bars td { padding: 3px 0; font-size: 14px; }
-.bars .track { width: 36%; padding: 0 10px; }
+.bars .track { width: 48%; padding: 0 10px; }
 .bar { height: 14px; border-radius: 3px; background: var(--level); }
 .scroll { overflow-x: auto; }
 .questions { min-width: 820px; }

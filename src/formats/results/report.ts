@@ -6,6 +6,7 @@ import { Markup, markup, percent, signed } from "./markup.js";
 import { questionView } from "./question-view.js";
 import { REPORT_STYLE } from "./report-style.js";
 import {
+  capitalised,
   GLOSSARY,
   informed,
   levelName,
@@ -31,7 +32,7 @@ export function resultsReport(results: Results): Uint8Array {
 <style>${new Markup(REPORT_STYLE)}</style></head><body><main>
 <header><h1>${name}</h1><p class="soft">Question difficulty, by Itemwise on ${date}.${summary !== null && summary.scales.length > 0 && ` ${methodOf(summary)}.`}</p></header>
 ${tiles(results)}${attention(questions)}${maps(results)}
-<div class="row">${levels(questions)}${breakdown("chapter", questions, ({ content }) => content.chapter ?? "No chapter")}${breakdown("type", questions, ({ content }) => TYPE_NAMES[content.type])}</div>
+<div class="row">${levels(questions)}${breakdown("chapter", questions, ({ content }) => content.chapter ?? "No chapter")}${breakdown("type", questions, ({ content }) => TYPE_NAMES[content.type])}${breakdown("Bloom level", questions.filter(bloomOf), bloomOf)}</div>
 ${questionTable(results)}
 ${warnings.length > 0 && markup`<section><h2>Keep in mind</h2><ul>${warnings}</ul></section>`}
 <section><h2>What the figures mean</h2><dl class="terms">${GLOSSARY.map(([term, meaning]) => markup`<dt>${term}</dt><dd>${meaning}</dd>`)}</dl></section>
@@ -42,6 +43,10 @@ ${warnings.length > 0 && markup`<section><h2>Keep in mind</h2><ul>${warnings}</u
 
 function flagsOf({ statistics }: ResultQuestion): string[] {
   return statistics?.flags.map((flag) => flag.message) ?? [];
+}
+
+function bloomOf({ evidence }: ResultQuestion): string {
+  return capitalised(evidence?.bloom?.process ?? "");
 }
 
 function meanErrorRate(questions: ResultQuestion[]): number {
@@ -130,10 +135,13 @@ function questionRow(question: ResultQuestion, number: number, axis: Axis, image
   const difficulty = informed(question);
   const flags = flagsOf(question);
   const itemRest = statistics?.itemRest ?? null;
+  const similarity = question.evidence?.variation?.similarity;
   const facts = [
     TYPE_NAMES[content.type],
     counted(content.maxScore, "mark"),
     content.chapter,
+    bloomOf(question),
+    similarity !== undefined && `answer similarity ${similarity.toFixed(2)}`,
     itemRest !== null && `item-rest correlation ${signed(itemRest)}`,
   ];
   const remarks = [

@@ -1,5 +1,6 @@
 import type { Ability, CourseCalibration, QuestionStatistics } from "../../domain/calibration.js";
 import { LEVEL_NAMES, type Difficulty } from "../../domain/difficulty.js";
+import type { QuestionEvidence } from "../../domain/evidence.js";
 import type { QuestionType } from "../../domain/question.js";
 import type { ExportedQuestion, QuestionExport } from "../question-export.js";
 
@@ -16,6 +17,7 @@ export interface Results extends QuestionExport {
 export interface ResultQuestion extends ExportedQuestion {
   difficulty: Difficulty | null;
   statistics: QuestionStatistics | null;
+  evidence: QuestionEvidence | null;
 }
 
 export interface ResultStudent {
@@ -42,8 +44,12 @@ export function informed({ difficulty }: ResultQuestion): Difficulty | null {
   return difficulty?.basis === "UNINFORMED" ? null : difficulty;
 }
 
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
+}
+
 export function levelName(level: number): string {
-  return LEVEL_NAMES[level - 1].replace(/^./, (letter) => letter.toUpperCase());
+  return capitalised(LEVEL_NAMES[level - 1]);
 }
 
 export function titleOf({ id, content }: ResultQuestion): string {
@@ -69,5 +75,10 @@ export const GLOSSARY: [term: string, meaning: string][] = [
   ["Interval", "The range that holds the true difficulty with 95% probability. It narrows as more students answer."],
   ["Basis", "Measured from marks, predicted from the question itself, or stated in a file."],
   ["Item-rest correlation", "How far students who do well on the other questions also do well on this one."],
+  [
+    "Bloom level",
+    "The kind of thinking that a question asks for, inferred from its wording unless an instructor set it.",
+  ],
+  ["Answer similarity", "How alike the students' written answers are, from 0 to 1."],
   ["Reliability", "How consistently the questions tell students apart, from 0 to 1."],
 ];

@@ -1,5 +1,5 @@
 import type { Notice } from "../../domain/errors.js";
-import { informed, levelName, TYPE_NAMES, type ResultQuestion, type ResultStudent } from "./results.js";
+import { capitalised, informed, levelName, TYPE_NAMES, type ResultQuestion, type ResultStudent } from "./results.js";
 
 export type Cell = string | number | null;
 
@@ -31,6 +31,9 @@ export const QUESTION_COLUMNS: Column<ResultQuestion>[] = [
   { title: "Item-rest correlation", width: 21, cell: ({ statistics }) => statistics?.itemRest },
   { title: "Infit", width: 8, cell: ({ statistics }) => statistics?.infit },
   { title: "Outfit", width: 8, cell: ({ statistics }) => statistics?.outfit },
+  { title: "Bloom process", width: 15, cell: ({ evidence }) => capitalised(evidence?.bloom?.process ?? "") },
+  { title: "Bloom knowledge", width: 17, cell: ({ evidence }) => capitalised(evidence?.bloom?.knowledge ?? "") },
+  { title: "Answer similarity", width: 17, cell: ({ evidence }) => evidence?.variation?.similarity },
   { title: "Flag codes", width: 14, cell: ({ statistics }) => statistics?.flags.map((flag) => flag.code).join(" ") },
   { title: "Flags", width: 40, cell: ({ statistics }) => messages(statistics?.flags) },
   { title: "Notes", width: 40, cell: ({ statistics }) => messages(statistics?.notes) },

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ResponseStatus, type Dataset } from "../../../src/domain/dataset.js";
+import { readFiles } from "../../../src/formats/read-files.js";
+import { ADMIN_BACKUP, BACKUP, GRADES, marksOf, RESPONSES } from "../../support/import-files.js";
 import { codes, contents, fixture, read, tarGz, unpack, zip, type Files } from "./support.js";
 
 const TEACHER = fixture("quiz-backup.teacher-no-users.mbz");
@@ -103,6 +105,12 @@ describe("a backup with user data", () => {
     expect(new Set(waiting.map((row) => dataset.questions[dataset.responses.question[row]].content.type))).toEqual(
       new Set(["ESSAY"]),
     );
+  });
+
+  it("agrees, mark for mark, with the teacher's backup and the two reports", async () => {
+    const alone = marksOf(await readFiles([ADMIN_BACKUP]));
+    expect(alone).toHaveLength(34 * 14);
+    expect(alone).toEqual(marksOf(await readFiles([BACKUP, GRADES, RESPONSES])));
   });
 
   it("adds up to the total that Moodle stored for the first attempt", async () => {
