@@ -21,6 +21,8 @@ export interface InferenceSettings {
   cacheDir: string;
   /** A hub name, with `@revision` if wanted, or a folder. Null switches the encoder off. */
   encoder: string | null;
+  /** The same, for the model with which grading tests entailment. */
+  entailment?: string | null;
   /** By default, what the environment says. */
   hub?: HubSettings;
   /** How many instances of the model run side by side. By default, what suits the device. */
@@ -46,6 +48,7 @@ export function inferenceSettings(env: Environment): InferenceSettings {
     precision: env.ITEMWISE_PRECISION === "fp32" ? "fp32" : undefined,
     cacheDir: resolve(env.ITEMWISE_CACHE_DIR || join(userCacheDir(env), "itemwise")),
     encoder: env.ITEMWISE_ENCODER?.toLowerCase() === "none" ? null : env.ITEMWISE_ENCODER || DEFAULT_ENCODER,
+    entailment: env.ITEMWISE_ENTAILMENT?.toLowerCase() === "none" ? null : env.ITEMWISE_ENTAILMENT || undefined,
     hub: hubSettings(env),
     threads: env.ITEMWISE_THREADS ? Number(env.ITEMWISE_THREADS) : undefined,
   };

@@ -1,0 +1,74 @@
+import { dot } from "../../text/vectors.js";
+import type { ExtractedAnswer } from "./extract.js";
+import type { Features } from "./paper.js";
+import { sparseDot } from "./reading.js";
+
+/** A larger class is represented by this many of its answers, so that the work grows only in step with it. */
+const LANDMARKS = 200;
+/** These are also given as the mean over an answer's neighbours, and as its distance from the class's mean. */
+const SHARED = [
+  "length",
+  "tellingCoverage",
+  "popularCoverage",
+  "tilingRecall",
+  "cosine",
+  "meaning",
+  "entailment",
+  "contradiction",
+];
+
+/** What the class's other answers say, with none of them marked. Right answers resemble each other more than wrong ones do. */
+export function classmateFeatures(answers: ExtractedAnswer[]): Features[] {
+  const stride = Math.max(1, answers.length / LANDMARKS);
+  const landmarks = answers.filter((_, at) => Math.floor(at / stride) !== Math.floor((at - 1) / stride));
+  const shared = SHARED.filter((name) => name in (answers[0]?.features ?? {}));
+  const standing = landmarks.map(({ features }) => features.tellingCoverage ?? features.length / 4);
+
+  const rows = answers.map((answer): Features => {
+    const wording = landmarks.map((other) => sparseDot(answer.characters, other.characters));
+    const meaning = answer.embedding && landmarks.map((other) => dot(answer.embedding!, other.embedding!));
+    const others = (weigh: (at: number) => number): number[] =>
+      landmarks.map((other, at) => (other === answer ? 0 : weigh(at)));
+    const [evenly, byStanding] = [others(() => 1), others((at) => Math.exp(6 * standing[at]))];
+    const near = landmarks.map(
+      (_, at) => Math.max(0, meaning ? (wording[at] + meaning[at] ** 2) / 2 : wording[at]) ** 4,
+    );
+    const features: Features = {
+      typicalWording: weightedMean(wording, evenly),
+      goodWording: weightedMean(wording, byStanding) - weightedMean(wording, evenly),
+      ...(meaning && {
+        typicalMeaning: weightedMean(meaning, evenly),
+        goodMeaning: weightedMean(meaning, byStanding) - weightedMean(meaning, evenly),
+      }),
+    };
+    const neighbours = near.map((weight, at) => (landmarks[at] === answer ? 0.02 : weight));
+    for (const name of shared) {
+      features[`${name}Nearby`] = weightedMean(
+        landmarks.map((other) => other.features[name]),
+        neighbours,
+      );
+    }
+    return features;
+  });
+
+  for (const name of [...shared, "typicalWording", "typicalMeaning"]) {
+    const values = answers.map(({ features }, at) => features[name] ?? rows[at][name]);
+    if (values[0] === undefined) continue;
+    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+    const spread = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length);
+    rows.forEach((row, at) => {
+      row[`${name}InClass`] = (values[at] - mean) / (spread + 0.02);
+      row[`${name}OfClass`] = mean;
+    });
+  }
+  return rows;
+}
+
+function weightedMean(values: number[], weights: number[]): number {
+  let [sum, total] = [0, 1e-12];
+  for (let at = 0; at < values.length; at++) {
+    sum += weights[at] * values[at];
+    total += weights[at];
+  }
+  return sum / total;
+}
