@@ -1,4 +1,5 @@
-import { type Dataset, ResponseStatus, type ResponseTable } from "../domain/dataset.js";
+import { keepFairSample } from "../analysis/marking/fair-sample.js";
+import { type Dataset, type ResponseTable } from "../domain/dataset.js";
 import { SELECTED_BY_CONTENT } from "../domain/mark.js";
 import type { Option } from "../domain/question.js";
 import type { Context } from "./context.js";
@@ -79,7 +80,7 @@ export async function loadResponses(
     chosen: chosen.some(Boolean) ? chosen.subarray(0, row) : null,
     text: text.some((answer) => answer !== null) ? text : null,
   };
-  if (!options.everyMark) withholdSelectedMarks(table, selected, structure);
+  if (!options.everyMark) keepFairSample(table, selected, structure);
   return table;
 }
 
@@ -115,20 +116,4 @@ export function reorder(chosen: number, from: Option[], to: Option[]): number {
     const moved = to[index]?.text === option.text ? index : to.findIndex(({ text }) => text === option.text);
     return bits | (1 << (moved < 0 ? index : moved));
   }, 0);
-}
-
-/** Until a question is fully marked, only the marks that were not selected by content count towards it. */
-function withholdSelectedMarks(table: ResponseTable, selected: Uint8Array, { attempts, questions }: Structure): void {
-  const halfMarked = new Uint8Array(questions.length);
-  attempts.forEach(({ finished }, attempt) => {
-    if (!finished) return;
-    for (let row = table.start[attempt]; row < table.start[attempt + 1]; row++) {
-      if (table.status[row] === ResponseStatus.AWAITING_MARK) halfMarked[table.question[row]] = 1;
-    }
-  });
-  for (let row = 0; row < table.question.length; row++) {
-    if (!selected[row] || !halfMarked[table.question[row]]) continue;
-    table.status[row] = ResponseStatus.AWAITING_MARK;
-    table.score[row] = 0;
-  }
 }

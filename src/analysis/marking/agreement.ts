@@ -1,0 +1,65 @@
+import { isCorrect, isPartial } from "../../ml/grading/partial-credit.js";
+import type { Suggestion } from "../../ml/grading/question-grader.js";
+import { Z_95 } from "../../psychometrics/statistics.js";
+
+/** An answer drawn at random: what the grader said before it was marked, and the mark. Both are shares of the marks. */
+export interface SpotCheck {
+  suggested: number;
+  confidence: number;
+  given: number;
+}
+
+export interface Agreement {
+  checks: number;
+  /** On correct or incorrect. */
+  agreed: number;
+  /** On the exact mark. */
+  exact: number;
+  wronglyPassed: number;
+  wronglyFailed: number;
+  /** With `high`, the 95% interval of the agreement on correct or incorrect. */
+  low: number;
+  high: number;
+  /** Whether enough partial marks have been checked, and found exact, for one to be called confident. */
+  partialMarksProven: boolean;
+}
+
+const CONFIDENT = 0.9;
+const EXACT_ENOUGH = 0.8;
+const FEWEST_PARTIAL_CHECKS = 10;
+
+export function isSameShare(a: number, b: number): boolean {
+  return Math.abs(a - b) < 1e-3;
+}
+
+export function agreementOf(checks: SpotCheck[]): Agreement {
+  const isExact = ({ suggested, given }: SpotCheck): boolean => isSameShare(suggested, given);
+  const wronglyPassed = checks.filter(({ suggested, given }) => isCorrect(suggested) && !isCorrect(given)).length;
+  const wronglyFailed = checks.filter(({ suggested, given }) => !isCorrect(suggested) && isCorrect(given)).length;
+  const agreed = checks.length - wronglyPassed - wronglyFailed;
+  const partial = checks.filter(({ suggested }) => isPartial(suggested));
+  return {
+    checks: checks.length,
+    agreed,
+    exact: checks.filter(isExact).length,
+    wronglyPassed,
+    wronglyFailed,
+    ...wilsonInterval(agreed, checks.length),
+    partialMarksProven:
+      partial.length >= FEWEST_PARTIAL_CHECKS && partial.filter(isExact).length >= CONFIDENT * partial.length,
+  };
+}
+
+/** Wilson's (1927) score interval, which unlike the normal one stays honest at 15 out of 15. */
+function wilsonInterval(successes: number, trials: number): { low: number; high: number } {
+  if (trials === 0) return { low: 0, high: 1 };
+  const square = Z_95 ** 2;
+  const centre = (successes + square / 2) / (trials + square);
+  const reach = (Z_95 * Math.sqrt((successes * (trials - successes)) / trials + square / 4)) / (trials + square);
+  return { low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
+}
+
+export function isConfident({ share, confidence, exactness, basis }: Suggestion, agreement: Agreement): boolean {
+  const isTrusted = basis === "MARKED" || !isPartial(share) || agreement.partialMarksProven;
+  return isTrusted && confidence >= CONFIDENT && exactness >= EXACT_ENOUGH;
+}
