@@ -6,6 +6,7 @@ import { analyzeCommand } from "./analyze.js";
 import { backupCommand, restoreCommand } from "./backup.js";
 import { calibrateCommand } from "./calibrate.js";
 import { demoCommand } from "./demo.js";
+import { gradeCommand } from "./grade.js";
 import { loginCommand } from "./login.js";
 import { modelsCommand } from "./models.js";
 import { platformCommand } from "./platform.js";
@@ -18,6 +19,7 @@ import { workerCommand } from "./worker.js";
 const commands = [
   analyzeCommand,
   calibrateCommand,
+  gradeCommand,
   serveCommand,
   demoCommand,
   workerCommand,

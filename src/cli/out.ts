@@ -18,23 +18,27 @@ export function outOption(): Option {
 
 /** Finds what would go wrong before the analysis, which can take a while. */
 export async function checkOut(paths: string[] = [], inputs: string[]): Promise<void> {
+  for (const path of paths) {
+    formatOf(path);
+    await checkWritable(path, inputs);
+  }
+}
+
+export async function checkWritable(path: string, inputs: string[]): Promise<void> {
   const identity = (path: string): Promise<string | null> =>
     stat(path).then(
       ({ dev, ino }) => `${dev}:${ino}`,
       () => null,
     );
-  for (const path of paths) {
-    formatOf(path);
-    await access(dirname(path), constants.W_OK).catch(() => {
-      throw new UserError("BAD_OUT", `Cannot write ${path}: its folder does not exist, or you may not write there.`);
-    });
-    const existing = await identity(path);
-    if (existing !== null && (await Promise.all(inputs.map(identity))).includes(existing)) {
-      throw new UserError(
-        "BAD_OUT",
-        `${path} is one of the files to analyse, and would be overwritten. Choose another name.`,
-      );
-    }
+  await access(dirname(path), constants.W_OK).catch(() => {
+    throw new UserError("BAD_OUT", `Cannot write ${path}: its folder does not exist, or you may not write there.`);
+  });
+  const existing = await identity(path);
+  if (existing !== null && (await Promise.all(inputs.map(identity))).includes(existing)) {
+    throw new UserError(
+      "BAD_OUT",
+      `${path} is one of the files to analyse, and would be overwritten. Choose another name.`,
+    );
   }
 }
 
