@@ -7,6 +7,7 @@ export * from "./file.js";
 export * from "./import.js";
 export * from "./installation.js";
 export * from "./job.js";
+export * from "./marking.js";
 export * from "./material.js";
 export * from "./member.js";
 export * from "./question.js";

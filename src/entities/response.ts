@@ -83,20 +83,3 @@ export class Mark extends ResponseRow {
   @RefersTo("Member")
   memberId!: number | null;
 }
-
-/** Counts for nothing until an instructor approves it, which writes a `Mark`. */
-@Entity()
-export class GradeSuggestion extends ResponseRow {
-  @Column("double precision")
-  score!: number;
-
-  @Column("double precision")
-  confidence!: number;
-
-  @Column("text")
-  model!: string;
-
-  /** How many marked answers the model had learned from. */
-  @Column("int")
-  sampleSize!: number;
-}

@@ -6,11 +6,13 @@ import type { App } from "../services/context.js";
 import { runImport } from "../services/imports.js";
 import { abandonJob, type JobHandler, runJob } from "../services/jobs.js";
 import { syncRoster } from "../services/platforms/roster.js";
+import { prepareGrading } from "../services/marking/graders.js";
 
 const RETRY_SOON: QueueOptions = { retryLimit: 2, retryDelaySeconds: 2 };
 
 /** Each kind has a queue of its own, and a process runs one job of a kind at a time. */
 export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
+  GRADING: { ...RETRY_SOON, handler: prepareGrading },
   CALIBRATION: { ...RETRY_SOON, handler: calibrate },
   // It keeps a backoff of its own for each score.
   PASSBACK: { ...RETRY_SOON, handler: passBack },

@@ -27,6 +27,7 @@ import { byGlobalId } from "./support/loaders.js";
 import { payloadType } from "./support/payload.js";
 
 const JobKindEnum = describeEnum<JobKind>("JobKind", "What a job does.", {
+  GRADING: "Has the language models read a quiz's free-text answers, for better suggested marks.",
   CALIBRATION: "Estimates the difficulty of all of a course's questions.",
   PASSBACK: "Sends students' grades to the LMS.",
   ROSTER: "Reads the course's students and sections from the LMS.",

@@ -8,6 +8,7 @@ import { imports } from "../services/imports.js";
 import { jobs } from "../services/jobs.js";
 import { materials } from "../services/materials.js";
 import { platforms, sites } from "../services/platforms/platforms.js";
+import { approvals } from "../services/marking/approvals.js";
 import { questions, questionVersions } from "../services/questions.js";
 import { quizzes } from "../services/quizzes.js";
 import { responses } from "../services/responses.js";
@@ -22,6 +23,7 @@ import { ofResponse, one } from "./support/loaders.js";
 const SOURCES = new Map<string, Source<ObjectLiteral>>(
   Object.entries({
     Activity: activities,
+    Approval: approvals,
     Attempt: attempts,
     Calibration: calibrations,
     Course: courses,

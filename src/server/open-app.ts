@@ -4,10 +4,12 @@ import { JobQueue } from "../db/job-queue.js";
 import { UserError } from "../domain/errors.js";
 import { Installation } from "../entities/index.js";
 import { JOBS } from "../jobs/index.js";
+import { GradingModels } from "../ml/grading/models.js";
 import { Inference } from "../ml/runtime/inference.js";
 import { Compute } from "../services/compute.js";
 import type { App } from "../services/context.js";
 import { Keys } from "../services/keys.js";
+import { createGrading } from "../services/marking/graders.js";
 import { createModelCache } from "../services/predictions.js";
 import type { Config } from "./config.js";
 import { generateSecret, readSecret, secretFile } from "./secret.js";
@@ -32,11 +34,14 @@ export async function openApp(config: Config, url: string, shutdown: Shutdown): 
   // Only a device that was asked for can fail, and then it must stop the start.
   if (config.inference.device !== "auto" && config.inference.device !== "cpu") await loading;
 
+  const grading = createGrading(new GradingModels(inference, config.inference));
+  shutdown.add(() => grading.models.close());
+
   const compute = new Compute();
   shutdown.add(() => compute.close());
   const queue = await JobQueue.start(db, JOBS, (err) => log.error({ err }, "The job queue reported a fault"));
   shutdown.add(() => queue.stop());
-  return { url, db, queue, keys, inference, compute, models: createModelCache(), log };
+  return { url, db, queue, keys, inference, compute, grading, models: createModelCache(), log };
 }
 
 async function checkedKeys(db: Database, config: Config, secret: string | null): Promise<Keys> {

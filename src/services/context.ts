@@ -5,6 +5,7 @@ import type { Inference } from "../ml/runtime/inference.js";
 import type { Caller } from "./access.js";
 import type { Compute } from "./compute.js";
 import type { Keys } from "./keys.js";
+import type { Grading } from "./marking/graders.js";
 import type { ModelCache } from "./predictions.js";
 
 /** What one process shares among all its requests and jobs. */
@@ -17,6 +18,7 @@ export interface App {
   inference: Inference;
   compute: Compute;
   models: ModelCache;
+  grading: Grading;
   log: Logger;
 }
 

@@ -31,9 +31,7 @@ export async function pages<Row extends ObjectLiteral>(
   parentIds: readonly number[],
   { first, after }: PageRequest,
 ): Promise<Page<Row>[]> {
-  if (!(first >= 0 && first <= MAX_PAGE_SIZE)) {
-    throw new UserError("BAD_USER_INPUT", `Ask for 0 to ${MAX_PAGE_SIZE} rows a page.`, "first");
-  }
+  checkPageSize(first);
   rows.addSelect(`json_build_array(${order})::text`, "sortKey").limit(first + 1);
   for (const key of order) rows.addOrderBy(`(${key})`, descending ? "DESC" : "ASC");
   if (after) {
@@ -51,6 +49,29 @@ export async function pages<Row extends ObjectLiteral>(
     edges: own.slice(0, first).map((node) => ({ cursor: Buffer.from(node.sortKey).toString("base64url"), node })),
     hasNextPage: own.length > first,
   }));
+}
+
+/** The same for rows in memory, in rising order of a key that identifies them. */
+export function pageOf<Row>(
+  rows: Row[],
+  keyOf: (row: Row) => [number, number],
+  { first, after }: PageRequest,
+): Page<Row> {
+  checkPageSize(first);
+  const compare = (a: number[], b: number[]): number => a[0] - b[0] || a[1] - b[1];
+  const last = after ? (readCursor(after, 2) as number[]) : null;
+  if (last && !last.every(Number.isFinite)) throw foreignCursor();
+  const rest = rows.filter((row) => !last || compare(keyOf(row), last) > 0).sort((a, b) => compare(keyOf(a), keyOf(b)));
+  const edges = rest
+    .slice(0, first)
+    .map((node) => ({ cursor: Buffer.from(JSON.stringify(keyOf(node))).toString("base64url"), node }));
+  return { edges, hasNextPage: rest.length > first };
+}
+
+function checkPageSize(first: number): void {
+  if (!(first >= 0 && first <= MAX_PAGE_SIZE)) {
+    throw new UserError("BAD_USER_INPUT", `Ask for 0 to ${MAX_PAGE_SIZE} rows a page.`, "first");
+  }
 }
 
 export async function counts(ctx: Context, rows: Rows<ObjectLiteral>, parentIds: readonly number[]): Promise<number[]> {

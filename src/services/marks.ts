@@ -45,15 +45,17 @@ export async function markResponse(
   const { courseId } = await requireResponse(ctx, key, "id");
   return changeCourse(ctx, courseId, "MARK", async () => {
     const { maxScore, origin } = await requireResponse(ctx, key, "id");
-    const range = `Give a mark from 0 to ${maxScore}.`;
-    const mark = validate(
-      z.object({ score: z.number().min(0, range).max(maxScore, range), feedback: z.string().max(20_000).nullish() }),
-      input,
-    );
+    const mark = validMark(input, maxScore);
     // Correcting the mark of a random pick leaves it a random pick.
     await appendMarks(ctx, courseId, [
       { ...key, ...mark, origin: origin === "RANDOM_PICK" ? origin : "INSTRUCTOR_PICK" },
     ]);
     return requireResponse(ctx, key, "id");
   });
+}
+
+export function validMark(input: unknown, maxScore: number): { score: number; feedback?: string | null } {
+  const range = `Give a mark from 0 to ${maxScore}.`;
+  const score = z.number().min(0, range).max(maxScore, range);
+  return validate(z.object({ score, feedback: z.string().max(20_000).nullish() }), input);
 }

@@ -57,6 +57,8 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.Response, OF_ATTEMPT],
   [entities.Mark, OF_ATTEMPT],
   [entities.GradeSuggestion, OF_ATTEMPT],
+  [entities.MarkingTask, OF_ATTEMPT],
+  [entities.Approval, { permission: "STUDENTS_READ" }],
 ]);
 
 /**

@@ -1,9 +1,11 @@
 import { DatasetBuilder } from "../../src/domain/dataset-builder.js";
 import { ResponseStatus } from "../../src/domain/dataset.js";
 import { questionContent } from "../../src/domain/question.js";
-import { localId } from "../../src/resolvers/support/ids.js";
+import { globalId, localId } from "../../src/resolvers/support/ids.js";
 import { importDataset } from "../../src/services/imports.js";
 import { storeMaterial } from "../../src/services/materials.js";
+import { approveSuggestions } from "../../src/services/marking/approvals.js";
+import { loadMarking } from "../../src/services/marking/state.js";
 import type { TestServer } from "./server.js";
 
 /** A quiz of choice questions and one essay, which half of the class awaits a mark for. Every text holds `word`. */
@@ -62,6 +64,13 @@ export async function fillCourse(server: TestServer, word: string) {
     attemptLimit: 2,
   });
   const unlisted = [await server.admin.upload(id, `${word}.csv`, `student,q1\n${word},1\n`)];
+  const [quiz] = await server.ctx.db.query<{ id: number }>(`SELECT id FROM quiz WHERE "courseId" = $1`, [
+    localId("Course", id),
+  ]);
+  const { revision, suggestions } = await loadMarking(server.ctx, quiz.id);
+  const request = { revision, scope: "ALL" as const, questionId: null, responses: [suggestions[0].response] };
+  unlisted.push(globalId("Approval", (await approveSuggestions(server.ctx, quiz.id, request)).id));
+  await server.admin.mutate("calibrationStart", { courseId: id });
   await server.settled(id);
   return { id, unlisted };
 }

@@ -4,6 +4,7 @@ import { ErasedAliases1798887226464 } from "./1798887226464-erased-aliases.js";
 import { AddQuestionReview1798887470911 } from "./1798887470911-add-question-review.js";
 import { Evidence1798887473801 } from "./1798887473801-evidence.js";
 import { Lti1798887560358 } from "./1798887560358-lti.js";
+import { AddMarking1798888080000 } from "./1798888080000-add-marking.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
 export const migrations = [
@@ -13,4 +14,5 @@ export const migrations = [
   AddQuestionReview1798887470911,
   Evidence1798887473801,
   Lti1798887560358,
+  AddMarking1798888080000,
 ];

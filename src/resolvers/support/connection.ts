@@ -82,9 +82,21 @@ export function connection<Row extends ObjectLiteral>(
   listing: () => Listing<Row>,
 ): Connection<Row> {
   const name = `${field} ${JSON.stringify(args)}`;
+  return connectionOf(
+    args,
+    () => batched(ctx, [pages, name], parentId, async (ids) => pages(ctx, listing(), ids, args)),
+    () => batched(ctx, [counts, name], parentId, async (ids) => counts(ctx, listing().rows, ids)),
+  );
+}
+
+/** For a list that is not a query's. */
+export function connectionOf<Row>(
+  args: PageArgs,
+  fetch: () => Promise<Page<Row>>,
+  count: () => Promise<number>,
+): Connection<Row> {
   let fetched: Promise<Page<Row>> | undefined;
-  const page = (): Promise<Page<Row>> =>
-    (fetched ??= batched(ctx, [pages, name], parentId, async (ids) => pages(ctx, listing(), ids, args)));
+  const page = (): Promise<Page<Row>> => (fetched ??= fetch());
   return {
     get edges() {
       return page().then(({ edges }) => edges);
@@ -101,7 +113,7 @@ export function connection<Row extends ObjectLiteral>(
       }));
     },
     get totalCount() {
-      return batched(ctx, [counts, name], parentId, async (ids) => counts(ctx, listing().rows, ids));
+      return count();
     },
   };
 }
