@@ -47,7 +47,8 @@ export async function run(args: string[]): Promise<void> {
     const decided = deepWins.filter((wins) => wins !== null);
     put(choices, "Questions with one best kind", `${decided.length} of ${questions.length}`);
     const predictors = questions.map(predictorsOf);
-    for (const [name, select] of Object.entries({ "Always deep": () => questions.map(() => true), ...SELECTORS })) {
+    const selectors: typeof SELECTORS = { "Always deep": (all) => all.map(() => true), ...SELECTORS };
+    for (const [name, select] of Object.entries(selectors)) {
       const deep = select(predictors, deepWins);
       put(choices, name, percent(deep.filter((choice, at) => choice === deepWins[at]).length / decided.length));
       put(
