@@ -42,7 +42,8 @@ async function store(files: InputFile[]): Promise<Measurement> {
     const uploadIds = [];
     for (const { name, bytes } of files) uploadIds.push(await client.upload(courseId, name, bytes));
     const { id } = (await client.mutate("importCreate", { courseId, uploadIds, commit: true }, "import { id }")).import;
-    const query = "query ($id: ID!) { import(id: $id) { status error { message } summary { changes { responsesAdded } } } }";
+    const query =
+      "query ($id: ID!) { import(id: $id) { status error { message } summary { changes { responsesAdded } } } }";
     for (;;) {
       const { status, error, summary } = (await client.query(query, { id })).import;
       if (status === "COMMITTED") return summary.changes.responsesAdded;

@@ -9,7 +9,8 @@ export function listed(names: string[]): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
-/** A file's own text inside a message, cut to a readable length. */
+/** A file's own text inside a message, cut to a readable length. Messages are stored, so it shows no email. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+  const shown = text.slice(0, 400).replace(/[\w.+'-]+@(?=[\w-]+\.)/g, "…@");
+  return JSON.stringify(shown.length > 60 ? `${shown.slice(0, 60)}…` : shown);
 }

@@ -14,6 +14,7 @@ export const LIMITS = {
   xmlElements: 2_000_000,
   rows: 2_000_000,
   columns: 16_384,
+  lineBytes: 16 * MEGABYTE,
   /** Rows times columns of a text table. */
   cells: 100_000_000,
   /** An xlsx or ods file is held in memory whole. */
@@ -34,6 +35,7 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   xmlElements: "XML elements",
   rows: "rows",
   columns: "columns",
+  lineBytes: "MB in one line",
   cells: "cells",
   sheetBytes: "MB in an unpacked spreadsheet (CSV may hold more)",
   sheetCells: "cells in a spreadsheet (CSV may hold more)",

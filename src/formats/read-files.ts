@@ -74,7 +74,9 @@ async function readerOf(file: SourceFile): Promise<Reader | null> {
  */
 function joinParts(parts: Dataset[]): Dataset {
   const [first] = parts;
-  if (parts.length === 1 && first.quizzes.every((quiz) => quiz.source === "FILE")) {
+  // Bare marks gain nothing from a join, and are the largest files.
+  const bare = first.responses.text === null && first.questions.every((question) => question.placeholder);
+  if (parts.length === 1 && (bare || first.quizzes.every((quiz) => quiz.source === "FILE"))) {
     return { ...first, questions: withDistinctIds(first.questions) };
   }
   const isDefinition = ({ questions }: Dataset): boolean =>

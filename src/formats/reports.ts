@@ -26,3 +26,10 @@ export function numberAttempts(attempts: DatasetAttempt[]): void {
     for (let at = 1; at < list.length; at++) list[at].number = Math.max(list[at].number, list[at - 1].number + 1);
   }
 }
+
+/** People type an id as "ann", "Ann" or "ANN". In one that a program made, such as "aB3x", case matters. */
+export function idKey(id: string): string {
+  const lower = id.toLowerCase();
+  if (lower === id) return id;
+  return /\p{Ll}\p{N}*\p{Lu}/u.test(id) ? id : lower;
+}

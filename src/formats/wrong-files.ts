@@ -3,7 +3,17 @@ import { openArchive } from "./archive/archive.js";
 import { reportLayout } from "./moodle-reports/layout.js";
 import type { Reader } from "./reader.js";
 import type { SourceFile } from "./source-file.js";
-import { cellAt, findHeader, headerKey, sampleBelow, widthOf, type Row, type Table } from "./table/table.js";
+import {
+  cellAt,
+  findHeader,
+  hasShortCells,
+  headerKey,
+  sampleBelow,
+  widthOf,
+  type Row,
+  type Table,
+} from "./table/table.js";
+import { looksLikeTime } from "./table/times.js";
 
 const FROM_MOODLE = "In Moodle, open the quiz, then Results, then Grades, and download that table.";
 const FROM_CANVAS =
@@ -25,7 +35,15 @@ function whyWrong(table: Table | null): string | null {
     return 'this Moodle report has no marks for single questions. On the quiz\'s Grades report, set "Marks for each question" to Yes and download it again.';
   }
   return findHeader(table, (header) => {
+    if (!hasShortCells(header)) return null;
     const keys = header.cells.map(headerKey);
+    if (
+      header.cells.filter((cell) => /\d\w* \/\d+[.,]\d+$/.test(cell)).length > 1 &&
+      keys.length > 8 &&
+      sampleBelow(table, header).some((row) => row.cells.some(looksLikeTime))
+    ) {
+      return "this looks like Moodle's Grades report with columns moved or deleted. Give it as Moodle wrote it.";
+    }
     if (isMoodleGradebook(header, sampleBelow(table, header))) return `${GRADEBOOK} ${FROM_MOODLE}`;
     const assignments = header.cells.some((cell) => /\(\d+\)\s*$/.test(cell));
     if (assignments && keys.some((key) => /^(sisuserid|sisloginid|currentscore|finalscore)$/.test(key))) {
@@ -42,7 +60,7 @@ function whyWrong(table: Table | null): string | null {
 function isMoodleGradebook(header: Row, rows: Row[]): boolean {
   const last = widthOf(header) - 1;
   const stamped = rows.length > 0 && rows.every((row) => /^[12]\d{9}$/.test(cellAt(row, last)));
-  const graded = header.cells.some((cell) => /\S.*[(（].+[)）]\s*$/.test(cell));
+  const graded = header.cells.some((cell) => /[(（][^(（]+[)）]$/.test(cell.trim()));
   return last >= 3 && ((graded && stamped) || header.cells.some((cell) => /^coursetotal/.test(headerKey(cell))));
 }
 
@@ -67,6 +85,9 @@ async function describe(file: SourceFile): Promise<string> {
     return "it is empty.";
   if (paths && !table)
     return "this archive is neither a Moodle backup nor a Canvas export. Unpack it, and give the files inside.";
+  if (text === null && !table && start.includes("\n")) {
+    return "it holds bytes that are not text, so it is damaged or of another kind. Download or save it again.";
+  }
   if (table && table.head.length === 1 && widthOf(table.head[0]) > 1) return "it has a header but no rows.";
   return (
     "this is not a file that Itemwise reads. It reads Moodle's quiz reports, backups and question exports, Canvas's " +

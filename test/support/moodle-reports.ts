@@ -34,7 +34,14 @@ export function stemOf(question: number, topic = "Statistics"): string {
 }
 
 /** Moodle's Grades and Responses reports of a quiz of choice questions, as rows. The latter are made when first read. */
-export function simulateQuiz({ students, slots, seed = 1, topic, pool, opens = Date.UTC(2026, 4, 4, 9) }: QuizSimulation): SimulatedQuiz {
+export function simulateQuiz({
+  students,
+  slots,
+  seed = 1,
+  topic,
+  pool,
+  opens = Date.UTC(2026, 4, 4, 9),
+}: QuizSimulation): SimulatedQuiz {
   const random = new Random(seed);
   const difficulties = Array.from({ length: pool ?? slots }, () => random.normal());
   const truth = Array.from({ length: students }, () => {
@@ -43,20 +50,44 @@ export function simulateQuiz({ students, slots, seed = 1, topic, pool, opens = D
     return order
       .sort((a, b) => a.place - b.place)
       .slice(0, slots)
-      .map(({ question }) => ({ question, right: random.next() < 1 / (1 + Math.exp(difficulties[question] - ability)) }));
+      .map(({ question }) => ({
+        question,
+        right: random.next() < 1 / (1 + Math.exp(difficulties[question] - ability)),
+      }));
   });
-  const leading = ["Last name", "First name", "Email address", "Status", "Started", "Completed", "Duration", `Grade/${slots}.00`];
+  const leading = [
+    "Last name",
+    "First name",
+    "Email address",
+    "Status",
+    "Started",
+    "Completed",
+    "Duration",
+    `Grade/${slots}.00`,
+  ];
   const starts = truth.map((answers, student) => {
     const [started, completed] = [0, 20].map((minutes) => moodleTime(opens + ((student % 600) + minutes) * 60_000));
     const grade = answers.filter(({ right }) => right).length.toFixed(2);
-    return [`Student${student}`, "Simulated", `s${student}@example.invalid`, "Finished", started, completed, "20 mins", grade];
+    return [
+      `Student${student}`,
+      "Simulated",
+      `s${student}@example.invalid`,
+      "Finished",
+      started,
+      completed,
+      "20 mins",
+      grade,
+    ];
   });
   const numbers = Array.from({ length: slots }, (_, slot) => slot + 1);
   return {
     truth,
     grades: [
       [...leading, ...numbers.map((number) => `Q. ${number} /1.00`)],
-      ...truth.map((answers, student) => [...starts[student], ...answers.map(({ right }) => (right ? "1.00" : "0.00"))]),
+      ...truth.map((answers, student) => [
+        ...starts[student],
+        ...answers.map(({ right }) => (right ? "1.00" : "0.00")),
+      ]),
     ],
     get responses() {
       const cells = ({ question, right }: { question: number; right: boolean }, student: number): string[] => {
@@ -65,8 +96,14 @@ export function simulateQuiz({ students, slots, seed = 1, topic, pool, opens = D
         return [`${stemOf(question, topic)}   : ${shuffled.join("   ; ")}`, answer, OPTIONS[0]];
       };
       return [
-        [...leading, ...numbers.flatMap((number) => [`Question ${number}`, `Response ${number}`, `Right answer ${number}`])],
-        ...truth.map((answers, student) => [...starts[student], ...answers.flatMap((answer) => cells(answer, student))]),
+        [
+          ...leading,
+          ...numbers.flatMap((number) => [`Question ${number}`, `Response ${number}`, `Right answer ${number}`]),
+        ],
+        ...truth.map((answers, student) => [
+          ...starts[student],
+          ...answers.flatMap((answer) => cells(answer, student)),
+        ]),
       ];
     },
   };

@@ -6,7 +6,7 @@ import { counted, quoted } from "../../domain/phrases.js";
 import { questionContent, type QuestionType } from "../../domain/question.js";
 import { anonymousAlias, numberAttempts } from "../reports.js";
 import { parseNumber } from "../table/numbers.js";
-import { cellAt, isMissing, place, type Row, type Table } from "../table/table.js";
+import { cellAt, isMissing, place, widthOf, type Row, type Table } from "../table/table.js";
 import { parseTimes } from "../table/times.js";
 
 /** Columns, each -1 where the report lacks it. */
@@ -40,6 +40,13 @@ export function readAttempts(
       columns.submitted,
     ].map((column) => textAt(row, column));
     if ((id === "" && time === "") || time === cellAt(columns.header, columns.submitted)) return;
+    if (widthOf(row) > widthOf(columns.header)) {
+      throw new FileError(
+        table.name,
+        `row ${row.number}`,
+        "it has more cells than the header. Download the report again.",
+      );
+    }
     const aliases: StudentAlias[] = [];
     if (id !== "") aliases.push({ kind: "LMS_ID", value: id });
     if (sisId !== "") aliases.push({ kind: "SIS_ID", value: sisId });

@@ -5,7 +5,7 @@ import { counted, listed } from "../../domain/phrases.js";
 import { tableReader } from "../reader.js";
 import { nameAfterFile } from "../reports.js";
 import { parseNumber } from "../table/numbers.js";
-import { cellAt, columnOf, findHeader, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
+import { cellAt, columnOf, findHeader, place, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
 import { looksLikeTime } from "../table/times.js";
 import { addQuestion, pointsAt, readAttempts, textAt, type StudentColumns } from "./attempts.js";
 import { handMarkedQuestions } from "./hand-marked.js";
@@ -18,30 +18,20 @@ interface QuestionColumns {
   maxScore: number;
 }
 
-type ClassicLayout = StudentColumns & { questions: QuestionColumns[]; correctCount: number };
-
 /** "4711: Which…", which R makes "X4711..Which…". */
 const QUESTION = /^(?:(\d+):|X(\d+)\.\.?)([^]*)$/;
 
 export const canvasClassicReader = tableReader("Canvas Student Analysis (Classic Quizzes)", classicLayout, readClassic);
 
 /** The fixed headings may be translated and the points repeat as headings, so all is found by position. */
-function classicLayout(table: Table): ClassicLayout | null {
+function classicLayout(table: Table): StudentColumns | null {
   return findHeader(table, (header) => {
     const first = header.cells.findIndex((cell) => QUESTION.test(cell.trim()));
     if (first < 3) return null;
-    const questions: QuestionColumns[] = [];
-    let column = first;
-    for (let match; (match = QUESTION.exec(cellAt(header, column))); column += 2) {
-      const maxScore = pointsPossible(cellAt(header, column + 1));
-      if (maxScore === null) return null;
-      const stem = match[1] ? match[3] : match[3].replaceAll(".", " ");
-      questions.push({ column, id: match[1] ?? match[2], stem, maxScore });
-    }
     const rows = sampleBelow(table, header);
     const timed = [first - 1, first - 2].find((at) => rows.some((row) => looksLikeTime(cellAt(row, at))));
     const submitted = timed ?? columnOf(header, ["submitted"]);
-    if (submitted < 0) return null;
+    if (submitted < 2 || submitted > first) return null;
     // Before it: name, id, [sis_id], [root_account], section, section_id, [section_sis_id]; a survey has the last three.
     const start = cellAt(header, 0) === "" ? 1 : 0;
     const named = submitted - start >= 4;
@@ -53,11 +43,26 @@ function classicLayout(table: Table): ClassicLayout | null {
       sisId: named && hasSisIds ? start + 2 : -1,
       sections: submitted - (hasSisIds ? 3 : 2),
       submitted,
-      attempt: submitted + 1 < first ? submitted + 1 : -1,
-      questions,
-      correctCount: widthOf(header) >= column + 3 ? column : -1,
+      attempt: (first - submitted) % 2 === 0 ? submitted + 1 : -1,
     };
   });
+}
+
+function questionColumns(table: Table, { header, submitted, attempt }: StudentColumns): QuestionColumns[] {
+  const last = header.cells.findLastIndex((cell) => QUESTION.test(cell.trim()));
+  const questions: QuestionColumns[] = [];
+  for (let column = Math.max(submitted, attempt) + 1; column <= last; column += 2) {
+    const match = QUESTION.exec(cellAt(header, column));
+    const maxScore = pointsPossible(cellAt(header, column + 1));
+    if (match === null || maxScore === null) {
+      const cause =
+        "each question must be headed by its id and text, and then by its points. Download the report again.";
+      throw new FileError(table.name, place(header, match ? column + 1 : column), cause);
+    }
+    const stem = match[1] ? match[3] : match[3].replaceAll(".", " ");
+    questions.push({ column, id: match[1] ?? match[2], stem, maxScore });
+  }
+  return questions;
 }
 
 /** R and pandas make repeated headings unique: "X1.0.1", "1.0.1", "1.0...12". */
@@ -66,16 +71,19 @@ function pointsPossible(heading: string): number | null {
   return parseNumber(heading.replace(/^X|\.\.\.\d+$/g, "").replace(/^(\d+\.\d+)\.\d+$/, "$1"));
 }
 
-function readClassic(table: Table, layout: ClassicLayout): Dataset {
+function readClassic(table: Table, layout: StudentColumns): Dataset {
+  const items = questionColumns(table, layout);
+  const end = items.at(-1)!.column + 2;
+  const correctCount = widthOf(layout.header) >= end + 3 ? end : -1;
   const builder = new DatasetBuilder();
   const quiz = builder.addQuiz({ ...nameAfterFile(table.name), source: "CANVAS" });
-  const questions = layout.questions.filter(({ maxScore }) => maxScore > 0);
+  const questions = items.filter(({ maxScore }) => maxScore > 0);
   for (const { id, stem, maxScore } of questions) {
     const question = addQuestion(builder, `canvas:question:${id}`, stem, "OTHER");
     builder.questions[question].content.maxScore = maxScore;
     builder.addItem(quiz, { question, zeroMayBeUnmarked: true });
   }
-  const unweighted = layout.questions.filter(({ maxScore }) => maxScore <= 0);
+  const unweighted = items.filter(({ maxScore }) => maxScore <= 0);
   if (unweighted.length > 0) {
     const ids = listed(unweighted.map(({ id }) => id));
     builder.warn("WORTH_NOTHING", `${table.name}: left out item ${ids}, which is text only or worth no points.`);
@@ -83,10 +91,10 @@ function readClassic(table: Table, layout: ClassicLayout): Dataset {
 
   const correctCounts: (number | null)[] = [];
   readAttempts(table, layout, builder, (row: Row, attempt) => {
-    if (layout.correctCount >= 0 && row.cells.length < layout.correctCount) {
+    if (row.cells.length < correctCount) {
       throw new FileError(table.name, `row ${row.number}`, "it is cut short. Download the report again.");
     }
-    correctCounts.push(parseNumber(cellAt(row, layout.correctCount)));
+    correctCounts.push(parseNumber(cellAt(row, correctCount)));
     questions.forEach(({ column }, question) => {
       const text = textAt(row, column) || null;
       const points = pointsAt(table, row, column + 1);

@@ -1,5 +1,6 @@
 import { groupBy } from "../../domain/collections.js";
 import type { QuizItem } from "../../domain/dataset.js";
+import { idKey } from "../reports.js";
 import { fold, similarity, summaryOf } from "../wording.js";
 import { hasKey, keyOf, withKeyOf } from "./content.js";
 import type { JoinContext } from "./context.js";
@@ -25,12 +26,12 @@ export function identifyInQuiz(context: JoinContext, { base, incoming }: QuizMat
   const { pool } = context;
   const currents = (items: QuizItem[] = []): number[] => [...new Set(items.map((item) => pool.current(item.question)))];
   if (base.quiz.source === "FILE") {
-    const columns = new Map(base.items.map((item) => [item.label, item.question]));
+    const columns = new Map(base.items.map((item) => [idKey(item.label), item.question]));
     for (const { label, question } of incoming.items) {
-      if (!columns.has(label)) continue;
+      if (!columns.has(idKey(label))) continue;
       // Another table's column of this name may hold the alias.
       if (pool.known(pool.current(question)) === Known.ID_ONLY) pool.questions[pool.current(question)].aliases = [];
-      unite(pool, columns.get(label)!, question);
+      unite(pool, columns.get(idKey(label))!, question);
     }
   } else if (base.quiz.source === "MOODLE") {
     for (const [slot, items] of incoming.slots)
@@ -135,14 +136,15 @@ function theOneThatFits(pool: QuestionPool, question: number, alike: number[]): 
 
 /** By the ids in plain files. `strangers` are the incoming tables that are no quiz of the base's. */
 export function identifyByPlainId({ pool, options }: JoinContext, bases: QuizView[], strangers: QuizView[]): void {
-  const holders = holdersOfAliases(pool);
+  const exact = holdersOfAliases(pool);
+  const holders = new Map([...exact].map(([alias, holder]) => [idKey(alias), holder]));
   const answered = new Set(bases.flatMap((view) => view.items.map((item) => pool.current(item.question))));
   const positional = new Set(
     strangers.filter(hasPositionalIds).flatMap((view) => view.items.map((item) => item.question)),
   );
   for (const question of pool.currents().filter((index) => index >= pool.baseCount)) {
-    for (const alias of pool.questions[question].aliases.filter((alias) => holders.has(alias))) {
-      const holder = pool.current(holders.get(alias)!);
+    for (const alias of pool.questions[question].aliases.filter((alias) => holders.has(idKey(alias)))) {
+      const holder = pool.current(exact.get(alias) ?? holders.get(idKey(alias))!);
       if (holder === pool.current(question)) continue;
       // Q1 of this test is not Q1 of the last, unless one file of questions came with both.
       const described = options.together && pool.known(holder) === Known.FULLY;

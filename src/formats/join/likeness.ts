@@ -18,8 +18,10 @@ export function sameQuestions(pool: QuestionPool, base: QuizView, incoming: Quiz
 
 function anyAlike(pool: QuestionPool, held: QuizItem[], arrived: QuizItem[]): boolean | null {
   let verdict: boolean | null = null;
-  for (const a of held.slice(0, 2000)) {
-    for (const b of arrived.slice(0, 2000)) {
+  // Pools can be large. A few of the questions that a report shows are enough to look for.
+  const [fewer, more] = held.length <= arrived.length ? [held, arrived] : [arrived, held];
+  for (const a of fewer.slice(0, 20)) {
+    for (const b of more) {
       const one = alike(pool, pool.current(a.question), pool.current(b.question));
       if (one) return true;
       verdict ??= one;

@@ -1,5 +1,6 @@
 import { groupBy } from "../../domain/collections.js";
 import { ResponseStatus, type QuizItem } from "../../domain/dataset.js";
+import { idKey } from "../reports.js";
 import { fold } from "../wording.js";
 import type { QuestionPool } from "./pool.js";
 import type { QuizView } from "./quiz-view.js";
@@ -132,7 +133,7 @@ function cellsOf(pool: QuestionPool, view: QuizView, attempt: number): Map<strin
   const { status, score, text } = view.side.data.responses;
   const { source } = view.quiz;
   const keyOf = (item: QuizItem): string | number =>
-    source === "MOODLE" ? item.slot : source === "FILE" ? item.label : pool.current(item.question);
+    source === "MOODLE" ? item.slot : source === "FILE" ? idKey(item.label) : pool.current(item.question);
   const cells = new Map<string | number, Cell>();
   view.forEachResponse(attempt, (row, item) => {
     if (item === undefined) return;

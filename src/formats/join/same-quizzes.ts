@@ -1,6 +1,7 @@
 import { groupBy } from "../../domain/collections.js";
 import { UserError } from "../../domain/errors.js";
 import { listed, quoted } from "../../domain/phrases.js";
+import { idKey } from "../reports.js";
 import type { JoinContext } from "./context.js";
 import { sameName, sameQuestions, sameWeights } from "./likeness.js";
 import { haveOtherIds, isPositional } from "./pool.js";
@@ -86,8 +87,8 @@ function groundFor(context: JoinContext, match: QuizMatch): number {
 }
 
 function groundForTables({ options }: JoinContext, { base, incoming, attempts }: QuizMatch): number {
-  const labels = new Set(base.items.map((item) => item.label));
-  const shared = incoming.items.filter((item) => labels.has(item.label)).length;
+  const labels = new Set(base.items.map((item) => idKey(item.label)));
+  const shared = incoming.items.filter((item) => labels.has(idKey(item.label))).length;
   if (shared < Math.min(labels.size, incoming.items.length) / 2 || attempts.disprove) return Ground.NONE;
   if (attempts.prove) return Ground.ATTEMPTS;
   if (shared < Math.max(labels.size, incoming.items.length)) return Ground.NONE;

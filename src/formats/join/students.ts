@@ -1,4 +1,5 @@
 import type { DatasetStudent, StudentAlias } from "../../domain/dataset.js";
+import { idKey } from "../reports.js";
 
 export interface JoinedStudents {
   students: DatasetStudent[];
@@ -41,7 +42,7 @@ export function joinStudents(base: DatasetStudent[], incoming: DatasetStudent[])
 }
 
 function keyOf({ kind, value }: StudentAlias): string {
-  return `${kind} ${value}`;
+  return `${kind} ${kind === "FILE_ID" || kind === "SIS_ID" ? idKey(value) : value}`;
 }
 
 /** Two accounts in one LMS are two students, even with one email between them. */
@@ -55,7 +56,10 @@ function haveOtherAccounts(a: DatasetStudent, b: DatasetStudent): boolean {
 function merged(kept: DatasetStudent, gone: DatasetStudent): DatasetStudent {
   return {
     ...kept,
-    aliases: [...new Map([...kept.aliases, ...gone.aliases].map((alias) => [keyOf(alias), alias])).values()],
+    aliases: [
+      ...kept.aliases,
+      ...gone.aliases.filter((alias) => !kept.aliases.some((own) => keyOf(own) === keyOf(alias))),
+    ],
     name: kept.name ?? gone.name,
     sections: [...new Set([...kept.sections, ...gone.sections])],
   };

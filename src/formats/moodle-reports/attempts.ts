@@ -6,9 +6,7 @@ import { counted, quoted } from "../../domain/phrases.js";
 import { anonymousAlias, nameAfterFile, numberAttempts } from "../reports.js";
 import { cellAt, headerKey, isMissing, place, widthOf, type Row, type Table } from "../table/table.js";
 import { looksLikeTime, parseTimes } from "../table/times.js";
-import { isDash, isIdle, type ReportLayout } from "./layout.js";
-
-const ID_NUMBER = /^(idnumber|idnummer|matrikelnummer|n[uú]m[eé]ro(de)?d?(id|identifica\w+)|codiceidentificativo)$/;
+import { ID_NUMBER, isDash, isIdle, type ReportLayout } from "./layout.js";
 
 /**
  * Reads what the Grades and Responses reports share: a quiz, its students, and an attempt for each row. `readRow` gets
@@ -43,7 +41,7 @@ export function readAttempts(
     throw new FileError(table.name, null, "this report holds no attempts. Download it once students have submitted.");
   }
 
-  const croatian = headerKey(cellAt(header, layout.lastName)) === "prezime";
+  const croatian = headerKey(cellAt(header, layout.names[0])) === "prezime";
   const times = parseTimes(
     rows.map((row) => cellAt(row, started)),
     croatian ? ["hr"] : [],
@@ -65,7 +63,12 @@ export function addReportQuiz(table: Table, builder: DatasetBuilder): number {
 }
 
 function addStudents(file: string, layout: ReportLayout, rows: Row[], builder: DatasetBuilder): void {
-  const nameOf = (row: Row): string => `${cellAt(row, layout.lastName + 1)} ${cellAt(row, layout.lastName)}`.trim();
+  const nameOf = (row: Row): string =>
+    layout.names
+      .map((column) => cellAt(row, column))
+      .reverse()
+      .join(" ")
+      .trim();
   const aliases = aliasesByRow(layout, rows, nameOf);
   const students = new Map<string, number>();
   const alike = new Map<string, number>();
@@ -95,7 +98,7 @@ function addStudents(file: string, layout: ReportLayout, rows: Row[], builder: D
 function aliasesByRow(layout: ReportLayout, rows: Row[], nameOf: (row: Row) => string): StudentAlias[][] {
   const aliases = rows.map((): StudentAlias[] => []);
   const columns = [];
-  for (let column = layout.lastName + 2; column < layout.started - 1; column++) {
+  for (const column of layout.identities) {
     const values = rows.map((row) => cellAt(row, column)).map((cell) => (isMissing(cell) || isDash(cell) ? "" : cell));
     const key = headerKey(cellAt(layout.header, column));
     const email = values.some((value) => value.includes("@"));

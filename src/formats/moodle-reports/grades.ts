@@ -3,6 +3,7 @@ import { DatasetBuilder } from "../../domain/dataset-builder.js";
 import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { listed, quoted } from "../../domain/phrases.js";
+import { LIMITS } from "../limits.js";
 import { tableReader } from "../reader.js";
 import { latinDigits, parseNumber } from "../table/numbers.js";
 import { cellAt, isMissing, place, widthOf, type Row, type Table } from "../table/table.js";
@@ -30,9 +31,9 @@ function gradesLayout(table: Table): GradesLayout | null {
   const layout = reportLayout(table);
   if (layout === null) return null;
   const marks: MarkColumn[] = [];
-  for (let column = layout.rest; column < widthOf(layout.header); column++) {
+  for (let column = layout.grade + 1; column < widthOf(layout.header); column++) {
     const match = MARK_HEADING.exec(latinDigits(cellAt(layout.header, column)));
-    if (match === null || (column === layout.rest && !/\d/.test(match[1]))) continue;
+    if (match === null) continue;
     const [, heading, maximum, decimals = ""] = match;
     marks.push({ column, heading, maxScore: parseNumber(maximum)!, rounding: 0.5 / 10 ** decimals.length });
   }
@@ -63,11 +64,11 @@ function readGrades(table: Table, layout: GradesLayout): Dataset {
     throw new FileError(table.name, place(row, column), `${quoted(cell)} is not a mark.`);
   }
 
+  builder.responses.reserve(Math.min(table.rowBound * marks.length, LIMITS.cells));
   const scores = marks.map(() => new Map<string, number | null>());
-  const hasGrade = marks[0].column > layout.rest;
   readAttempts(table, layout, builder, {
     // Since Moodle 5 an attempt can be submitted and not yet graded at all.
-    isFinished: (row) => !hasGrade || !isDash(cellAt(row, layout.rest)),
+    isFinished: (row) => !isDash(cellAt(row, layout.grade)),
     readRow(row, attempt) {
       marks.forEach((mark, question) => {
         const cell = cellAt(row, mark.column);

@@ -1,4 +1,4 @@
-import { cellAt, findHeader, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
+import { cellAt, findHeader, hasShortCells, headerKey, sampleBelow, type Row, type Table } from "../table/table.js";
 import { looksLikeTime } from "../table/times.js";
 
 /**
@@ -7,36 +7,36 @@ import { looksLikeTime } from "../table/times.js";
  */
 export interface ReportLayout {
   header: Row;
-  lastName: number;
+  /** The last name and the first, unless the teacher has deleted them for privacy. */
+  names: number[];
+  identities: number[];
   started: number;
-  /** The first column after the times. */
-  rest: number;
+  grade: number;
 }
 
 /** "Grade/10.00", or "Grade.10.00" from R. */
-const OUT_OF = /\p{L}\p{M}*\s*[/._]\s*\p{Nd}+([.,٫_]\p{Nd}+)?$/u;
+const GRADE_HEADING = /\p{L}\p{M}*(\s*\/\s*\p{Nd}+([.,٫]\p{Nd}+)?|\.\d+\.\d+)$/u;
+export const ID_NUMBER =
+  /^(idnumber|idnummer|matrikelnummer|n[uú]m[eé]ro(de)?d?(id|identifica\w+)|codiceidentificativo)$/;
 
 export function reportLayout(table: Table): ReportLayout | null {
   return findHeader(table, (header) => {
-    const width = widthOf(header);
-    if (width < 7 || header.cells.some(looksLikeTime)) return null;
-    // R writes row numbers under an empty heading.
-    const lastName = /^(X|\.\.\.1)?$/.test(cellAt(header, 0)) ? 1 : 0;
+    if (!hasShortCells(header)) return null;
+    const grade = header.cells.slice(0, 40).findIndex((cell, column) => column >= 4 && GRADE_HEADING.test(cell.trim()));
+    if (grade < 0) return null;
+    const started = grade - 3;
     const rows = sampleBelow(table, header);
-    for (let started = lastName + 3; started + 3 < Math.min(width, 30); started++) {
-      if (header.cells.slice(lastName, started + 3).some((cell) => cell.trim() === "")) return null;
-      const timed = rows.some((row) => looksLikeTime(cellAt(row, started)) && holdsTimes(row, started));
-      const unattempted = OUT_OF.test(cellAt(header, started + 3)) && rows.every((row) => isIdle(row, started));
-      if (timed || (unattempted && cellAt(header, started + 3).includes("/"))) {
-        return { header, lastName, started, rest: started + 3 };
-      }
-    }
-    return null;
+    const timed = rows.some((row) => looksLikeTime(cellAt(row, started)) && holdsTimes(row, started));
+    if (!timed && !rows.every((row) => isIdle(row, started))) return null;
+    // R writes row numbers under an empty heading.
+    const first = /^(X|\.\.\.1)?$/.test(cellAt(header, 0)) ? 1 : 0;
+    const leading = [...Array(started - 1).keys()].slice(first);
+    const identity = leading.findIndex((column) => {
+      return ID_NUMBER.test(headerKey(cellAt(header, column))) || rows.some((row) => cellAt(row, column).includes("@"));
+    });
+    const names = leading.slice(0, identity < 0 ? 2 : Math.min(identity, 2));
+    return { header, names, identities: leading.slice(names.length), started, grade };
   });
-}
-
-export function isGradeHeading(heading: string): boolean {
-  return OUT_OF.test(heading.trim());
 }
 
 /** Moodle's sign for nothing, with the apostrophe that guards it from spreadsheets. */
@@ -46,7 +46,7 @@ export function isDash(cell: string): boolean {
 
 function holdsTimes(row: Row, started: number): boolean {
   const [completed, duration] = [cellAt(row, started + 1), cellAt(row, started + 2)];
-  return isDash(completed) ? isDash(duration) : looksLikeTime(completed) && !looksLikeTime(duration);
+  return isDash(completed) ? isDash(duration) : looksLikeTime(completed);
 }
 
 /** A student with no attempt, or the row of averages. */

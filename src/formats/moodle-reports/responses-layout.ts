@@ -1,7 +1,7 @@
-import { cellAt, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
+import { cellAt, sampleBelow, type Row, type Table } from "../table/table.js";
 import { summaryKey } from "../wording.js";
 import { labelsOf } from "./headings.js";
-import { isDash, isGradeHeading, isIdle, reportLayout, type ReportLayout } from "./layout.js";
+import { isDash, isIdle, reportLayout, type ReportLayout } from "./layout.js";
 
 /** Columns, each -1 where the teacher switched it off. */
 export interface SlotColumns {
@@ -19,8 +19,9 @@ export function responsesLayout(table: Table): ResponsesLayout | null {
   const layout = reportLayout(table);
   if (layout === null) return null;
   const { header } = layout;
-  const width = widthOf(header);
-  const afterGrade = layout.rest + Number(isGradeHeading(cellAt(header, layout.rest)) && width > layout.rest + 1);
+  // A column that the teacher has added at the end has no question's number.
+  const width = header.cells.findLastIndex((cell) => /\p{Nd}/u.test(cell)) + 1;
+  const afterGrade = layout.grade + 1;
   // The overall feedback may come first.
   const first = afterGrade + Number(!/\p{Nd}/u.test(cellAt(header, afterGrade)));
   const headings = header.cells.slice(first, width).map((cell) => cell.trim());
@@ -58,7 +59,7 @@ function rolesOf(period: number, starts: number[], rows: Row[]): Role[] {
     const variety = columns.map((cells) => new Set(cells.map(summaryKey)).size);
     return {
       variety: variety.reduce((sum, count) => sum + count, 0),
-      constant: rows.length >= 5 && variety.every((count) => count === 1),
+      constant: rows.length >= 5 && variety.filter((count) => count === 1).length > starts.length / 2,
       length: columns.flat().join("").length / (rows.length * starts.length),
       dashes: columns.flat().some(isDash),
     };

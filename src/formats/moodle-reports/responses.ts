@@ -130,14 +130,15 @@ function sample(list: string[], text: string): void {
 }
 
 /** Set to "all tries", the report repeats an attempt for each try, with no grade until the last. */
-function withLastTries(table: Table, { started, lastName, rest }: ResponsesLayout): Table {
-  const attemptOf = (row: Row): string => [...row.cells.slice(lastName, started - 1), row.cells[started]].join("\n");
+function withLastTries(table: Table, { names, identities, started, grade }: ResponsesLayout): Table {
+  const attemptOf = (row: Row): string =>
+    [...names, ...identities, started].map((column) => row.cells[column]).join("\n");
   return {
     ...table,
     forEachRow(header, visit) {
       let held: Row | null = null;
       table.forEachRow(header, (row) => {
-        if (held && !(isDash(cellAt(held, rest)) && attemptOf(held) === attemptOf(row))) visit(held);
+        if (held && !(isDash(cellAt(held, grade)) && attemptOf(held) === attemptOf(row))) visit(held);
         held = row;
       });
       if (held) visit(held);

@@ -16,13 +16,17 @@ export const moodleStatisticsReader = tableReader("Moodle Statistics report", st
 function statisticsHeader(table: Table): Row | null {
   return findHeader(table, (header) => {
     const [first] = sampleBelow(table, header);
-    return widthOf(header) === COLUMNS && !isQuestion(header) && first && isQuestion(first) ? header : null;
+    return widthOf(header) >= COLUMNS && !isQuestion(header) && first && isQuestion(first) ? header : null;
   });
 }
 
 function isQuestion(row: Row): boolean {
   const counted = Number.isInteger(parseNumber(cellAt(row, ATTEMPTS)));
-  return counted && widthOf(row) <= COLUMNS && [FACILITY, WEIGHT].every((column) => percentIn(row, column) !== null);
+  return (
+    counted &&
+    parseNumber(cellAt(row, NAME)) === null &&
+    [FACILITY, WEIGHT].every((column) => percentIn(row, column) !== null)
+  );
 }
 
 function percentIn(row: Row, column: number): number | null {

@@ -11,7 +11,7 @@ export interface Sightings {
   answers: string[];
 }
 
-const MATCHING = /^(.*?) ?\{(.*)\} -> \{(.*)\}$/;
+const MATCHES = "} -> {";
 /** "part 1: x; part 2: y", in any language. */
 const PARTS = /^\P{Nd}{0,20}1 ?:.*; \P{Nd}{0,20}2 ?:/u;
 
@@ -19,8 +19,13 @@ const PARTS = /^\P{Nd}{0,20}1 ?:.*; \P{Nd}{0,20}2 ?:/u;
 export function contentFromSummary(seen: Sightings): Omit<QuestionContent, "name"> {
   const { rightAnswer, answers } = seen;
   const [text] = seen.summaries;
-  const matching = text.includes("} -> {") ? MATCHING.exec(text) : null;
-  if (matching) return questionContent({ type: "MATCHING", text: matching[1], pairs: pairsOf(matching, rightAnswer) });
+  // "stem {prompt; prompt} -> {match; match}"
+  const arrow = text.endsWith("}") ? text.lastIndexOf(MATCHES) : -1;
+  const open = arrow < 0 ? -1 : text.lastIndexOf(" {", arrow);
+  if (open >= 0) {
+    const pairs = pairsOf(text.slice(open + 2, arrow), text.slice(arrow + MATCHES.length, -1), rightAnswer);
+    return questionContent({ type: "MATCHING", text: text.slice(0, open), pairs });
+  }
   if (PARTS.test(rightAnswer || (answers[0] ?? ""))) return questionContent({ type: "CLOZE", text });
   const choice = asChoice(seen);
   if (choice) return choice;
@@ -70,7 +75,7 @@ function asChoice({ summaries, rightAnswer, answers }: Sightings): QuestionConte
   return null;
 }
 
-function pairsOf([, , prompts, matches]: string[], rightAnswer: string | null): QuestionContent["pairs"] {
+function pairsOf(prompts: string, matches: string, rightAnswer: string | null): QuestionContent["pairs"] {
   const split = (list: string): string[] =>
     list
       .split("; ")

@@ -4,7 +4,7 @@ import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { counted, quoted } from "../../domain/phrases.js";
 import { checkLimit } from "../limits.js";
-import { anonymousAlias, digest, nameAfterFile } from "../reports.js";
+import { anonymousAlias, digest, idKey, nameAfterFile } from "../reports.js";
 import { addPlainQuestion, setMaximum } from "./questions.js";
 import { studentAlias } from "./students.js";
 
@@ -45,7 +45,7 @@ export class AnswerCollector {
     if (score !== null && maxScore && score > maxScore) {
       throw new FileError(this.file, place(), `the score ${score} is above the maximum, ${maxScore}.`);
     }
-    const question = cached(this.questions, answer.questionId, () => {
+    const question = cached(this.questions, idKey(answer.questionId), () => {
       checkLimit(this.file, "questions", this.answered.push(new Map()));
       return addPlainQuestion(builder, answer.questionId);
     });
@@ -103,7 +103,7 @@ export class AnswerCollector {
     const sections = section ? [section] : [];
     if (studentId !== null) {
       const alias = studentAlias(studentId);
-      return cached(this.students, alias.value, () =>
+      return cached(this.students, idKey(alias.value), () =>
         this.builder.addStudent({ id: studentId, aliases: [alias], sections }),
       );
     }

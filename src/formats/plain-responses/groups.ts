@@ -2,6 +2,7 @@ import { cached } from "../../domain/collections.js";
 import { DatasetBuilder } from "../../domain/dataset-builder.js";
 import type { Dataset } from "../../domain/dataset.js";
 import { tableReader } from "../reader.js";
+import { idKey } from "../reports.js";
 import { cellAt, columnOf, findHeader, isMissing, widthOf, type Row, type Table } from "../table/table.js";
 import { SECTION_KEYS, STUDENT_KEYS, studentAlias } from "./students.js";
 
@@ -31,7 +32,7 @@ function readGroups(table: Table, layout: GroupsLayout): Dataset {
     const [id, section, name] = [layout.student, layout.section, layout.name].map((column) => cellAt(row, column));
     if (id === "" || isMissing(section)) return;
     const alias = studentAlias(id);
-    const student = cached(students, alias.value, () =>
+    const student = cached(students, idKey(alias.value), () =>
       builder.addStudent({ id, aliases: [alias], name: name || null }),
     );
     const { sections } = builder.students[student];

@@ -9,32 +9,39 @@ export const answerLinesReader: Reader = {
 
   async recognises(file) {
     const start = (await file.text())?.slice(0, 1 << 20).trimStart() ?? "";
-    return start.startsWith("{") && /[{,]\s*"questionId"\s*:/.test(start.split("\n", 1)[0]);
+    const record = start.startsWith("[") ? start : start.split("\n", 1)[0];
+    return /^(\[\s*)?\{/.test(start) && /[{,]\s*"questionId"\s*:/.test(record);
   },
 
   async read(file) {
     const collector = new AnswerCollector(file.name);
-    const lines = (await file.text())!.split(/\r\n?|\n/);
-    checkLimit(file.name, "rows", lines.length);
-    lines.forEach((line, index) => {
-      if (line.trim() === "") return;
-      const place = (): string => `line ${index + 1}`;
+    const text = (await file.text())!;
+    const parse = (json: string, place: string | null): unknown => {
+      try {
+        return JSON.parse(json);
+      } catch {
+        throw new FileError(file.name, place, "this is not valid JSON. Each line must hold one whole answer.");
+      }
+    };
+    const add = (record: unknown, place: string): void => {
       const refuse = (cause: string): never => {
-        throw new FileError(file.name, place(), cause);
+        throw new FileError(file.name, place, cause);
       };
-      collector.add(answerIn(line, refuse), place);
+      collector.add(answerIn(Object(record), refuse), () => place);
+    };
+    const inArray = /^\s*\[/.test(text);
+    const entries = inArray ? (parse(text, null) as unknown[]) : text.split(/\r\n?|\n/);
+    checkLimit(file.name, "rows", entries.length);
+    entries.forEach((entry, index) => {
+      const place = `${inArray ? "answer" : "line"} ${index + 1}`;
+      if (inArray) add(entry, place);
+      else if (String(entry).trim() !== "") add(parse(String(entry), place), place);
     });
     return collector.build();
   },
 };
 
-function answerIn(line: string, refuse: (cause: string) => never): Answer {
-  let record: Record<string, unknown>;
-  try {
-    record = Object(JSON.parse(line));
-  } catch {
-    return refuse("this is not valid JSON. Each line must hold one whole answer.");
-  }
+function answerIn(record: Record<string, unknown>, refuse: (cause: string) => never): Answer {
   const textOf = (field: string): string | null => {
     const value = record[field] ?? null;
     if (value === null) return null;

@@ -2,12 +2,13 @@ import { DatasetBuilder } from "../../domain/dataset-builder.js";
 import { FileError } from "../../domain/errors.js";
 import { quoted } from "../../domain/phrases.js";
 import { tableReader } from "../reader.js";
+import { idKey } from "../reports.js";
 import type { SourceFile } from "../source-file.js";
 import { cellAt, columnOf, findHeader, place, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
 import { isKeyLabel, matrixLayout } from "./matrix-layout.js";
 import { QUESTION_KEYS } from "./students.js";
 
-/** The right option, by question. */
+/** The right option, by the `idKey` of each question. */
 export type Key = Map<string, string>;
 
 const KEY_KEYS = ["key", "answerkey", "correct", "correctanswer", "correctoption", "answer"];
@@ -17,7 +18,7 @@ export const keyReader = tableReader("Key", findKey, async (table, key, files) =
   for (const file of files) {
     const other = await file.table();
     const layout = other && other !== table && findKey(other) === null ? matrixLayout(other) : null;
-    if (layout?.questions.some(({ id }) => key().has(id))) return new DatasetBuilder().build();
+    if (layout?.questions.some(({ id }) => key().has(idKey(id)))) return new DatasetBuilder().build();
   }
   throw new FileError(
     table.name,
@@ -43,7 +44,7 @@ function findKey(table: Table): (() => Key) | null {
     if (rows.length === 1 && (isKeyLabel(cellAt(rows[0], 0)) || rows[0].cells.every(isLetter)) && widthOf(header) > 1) {
       const first = Number(isKeyLabel(cellAt(rows[0], 0)));
       return () =>
-        new Map(header.cells.map((id, at): [string, string] => [id.trim(), cellAt(rows[0], at)]).slice(first));
+        new Map(header.cells.map((id, at): [string, string] => [idKey(id.trim()), cellAt(rows[0], at)]).slice(first));
     }
     const [question, option] = [[...QUESTION_KEYS, "id"], KEY_KEYS].map((keys) => columnOf(header, keys));
     const filled = header.cells.filter((cell) => cell.trim() !== "").length;
@@ -63,8 +64,8 @@ function readKey(table: Table, header: Row, question: number, option: number): K
   const key: Key = new Map();
   table.forEachRow(header, (row) => {
     const id = cellAt(row, question);
-    if (key.has(id)) throw new FileError(table.name, place(row, question), `${quoted(id)} has a key already.`);
-    key.set(id, cellAt(row, option));
+    if (key.has(idKey(id))) throw new FileError(table.name, place(row, question), `${quoted(id)} has a key already.`);
+    key.set(idKey(id), cellAt(row, option));
   });
   return key;
 }

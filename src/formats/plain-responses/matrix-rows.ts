@@ -2,17 +2,13 @@ import type { DatasetBuilder } from "../../domain/dataset-builder.js";
 import { FileError } from "../../domain/errors.js";
 import { counted, listed, quoted } from "../../domain/phrases.js";
 import { checkLimit } from "../limits.js";
-import { digest, nameAfterFile } from "../reports.js";
+import { digest, idKey, nameAfterFile } from "../reports.js";
 import { cellAt, headerKey, isMissing, place, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
 import { isKeyLabel, type MatrixLayout } from "./matrix-layout.js";
 import { studentAlias } from "./students.js";
 
 const SUMMARY_ROW = /^(total|sum|mean|average|overallaverage|median|sd|facility|mittelwert|summe)s?$/;
-const MAXIMUM_ROW = /^(max|maximum|maxscore|maxmarks?|maxpoints|pointspossible|outof)$/;
-
-export function isMaximumLabel(cell: string): boolean {
-  return MAXIMUM_ROW.test(headerKey(cell));
-}
+const MAXIMUM_ROW = /^(maximum|maxscore|maxmarks?|maxpoints|pointspossible|outof)$/;
 
 /** Reads what matrices of marks and of options share: a quiz, and a student and an attempt for each row. */
 export function readMatrixRows(
@@ -30,11 +26,12 @@ export function readMatrixRows(
   const rowPrefix = rowNumberPrefix(table, layout);
   table.forEachRow(header, (row) => {
     const label = cellAt(row, layout.student);
+    if (row.cells.length === 1) return void summaries.push(String(row.number));
     // The test of the last character spares most ids the slower ones.
     if (/\D$/.test(label)) {
       if (isKeyLabel(label) || row.cells.join() === header.cells.join()) return;
-      if (isMaximumLabel(label)) return readMaximumRow(row);
-      if (SUMMARY_ROW.test(headerKey(label))) return void summaries.push(label);
+      if (MAXIMUM_ROW.test(headerKey(label))) return readMaximumRow(row);
+      if (SUMMARY_ROW.test(headerKey(label))) return void summaries.push(String(row.number));
     }
     if (row.cells.length > width && widthOf(row) > width) {
       throw new FileError(table.name, place(row, width), "this row has more cells than the header.");
@@ -44,12 +41,13 @@ export function readMatrixRows(
     }
     const id = label || String(builder.attempts.length + 1);
     const alias = studentAlias(rowPrefix + id);
-    let student = students.get(alias.value);
+    const key = idKey(alias.value);
+    let student = students.get(key);
     if (student === undefined) {
       const section = cellAt(row, layout.section);
       const sections = isMissing(section) ? [] : [section];
       student = builder.addStudent({ id, aliases: [alias], name: cellAt(row, layout.name) || null, sections });
-      students.set(alias.value, student);
+      students.set(key, student);
     }
     attemptCounts[student] = (attemptCounts[student] ?? 0) + 1;
     readRow(row, builder.addAttempt({ quiz: 0, student, number: attemptCounts[student] }));
@@ -64,7 +62,7 @@ export function readMatrixRows(
     );
   }
   if (summaries.length > 0)
-    builder.warn("LEFT_OUT", `${table.name}: left out the row ${listed(summaries.map(quoted))}.`);
+    builder.warn("LEFT_OUT", `${table.name}: left out row ${listed(summaries)}, as a total or a note.`);
 }
 
 export function startMatrix(table: Table, { header, questions, leftOut }: MatrixLayout, builder: DatasetBuilder): void {

@@ -1,4 +1,5 @@
 import { tableReader } from "../reader.js";
+import { idKey } from "../reports.js";
 import { cellAt, isMissing, sampleBelow } from "../table/table.js";
 import { keyAmong } from "./key.js";
 import { isKeyLabel, matrixLayout } from "./matrix-layout.js";
@@ -13,11 +14,11 @@ export const matrixReader = tableReader(
     const rows = sampleBelow(table, layout.header);
     const keyRow = rows.find((row) => isKeyLabel(cellAt(row, layout.student)));
     const key = keyRow
-      ? new Map(layout.questions.map(({ id, column }) => [id, cellAt(keyRow, column)]))
+      ? new Map(layout.questions.map(({ id, column }) => [idKey(id), cellAt(keyRow, column)]))
       : await keyAmong(files);
     const cells = rows.flatMap((row) => layout.questions.map(({ column }) => cellAt(row, column)));
     const scored = cells.every((cell) => cell === "0" || cell === "1" || isMissing(cell));
-    const keyed = layout.questions.some(({ id }) => key.has(id));
+    const keyed = layout.questions.some(({ id }) => key.has(idKey(id)));
     return keyed && !scored ? readOptionMatrix(table, layout, key) : readScoreMatrix(table, layout);
   },
 );

@@ -3,6 +3,7 @@ import { DatasetBuilder } from "../../domain/dataset-builder.js";
 import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { listed, quoted } from "../../domain/phrases.js";
+import { idKey } from "../reports.js";
 import { cellAt, isMissing, place, type Table } from "../table/table.js";
 import type { Key } from "./key.js";
 import type { MatrixLayout } from "./matrix-layout.js";
@@ -25,7 +26,7 @@ export function readOptionMatrix(table: Table, layout: MatrixLayout, key: Key): 
 
   const omissions = new Set<string>();
   const questions = layout.questions.map(({ id, column }, question) => {
-    const right = tidy(key.get(id) ?? "");
+    const right = tidy(key.get(idKey(id)) ?? "");
     const labels = labelsFor(right, used[question], everywhere);
     const keyBits = bitsOf(labels, right);
     if (!keyBits) {

@@ -1,13 +1,14 @@
 import Papa from "papaparse";
 import { FileError } from "../../domain/errors.js";
-import { checkLimit } from "../limits.js";
+import { checkLimit, LIMITS } from "../limits.js";
 import { HEAD_ROWS, isEmpty, type Row, type Table } from "./table.js";
 
 const SAMPLE_CHARACTERS = 1 << 21;
 
-export function delimitedTable(name: string, text: string): Table {
+export function delimitedTable(name: string, source: string): Table {
+  const text = (source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source).normalize("NFC");
   const sample = text.slice(0, SAMPLE_CHARACTERS);
-  const { delimiter, linebreak } = Papa.parse(belowTitle(sample), {
+  const { delimiter } = Papa.parse(belowTitle(sample), {
     preview: 1,
     skipEmptyLines: "greedy",
     delimitersToGuess: ["\t", ";", ",", "|"],
@@ -19,16 +20,20 @@ export function delimitedTable(name: string, text: string): Table {
     .filter((row) => !isEmpty(row.cells))
     .slice(0, HEAD_ROWS);
 
-  let rowBound = 1;
-  const lineEnd = linebreak.slice(-1);
-  for (let at = text.indexOf(lineEnd); at >= 0; at = text.indexOf(lineEnd, at + 1)) rowBound++;
+  let rowBound = 0;
+  for (let start = 0, end = 0; end >= 0; start = end + 1) {
+    end = text.indexOf("\n", start);
+    checkLimit(name, "lineBytes", (end < 0 ? text.length : end) - start);
+    rowBound++;
+  }
 
   function forEachRow(header: Row | null, visit: (row: Row) => void): void {
     let number = 0;
     let cellCount = 0;
     Papa.parse<string[]>(text, {
       delimiter,
-      fastMode: false,
+      // Text without quotes is split quickest all at once, where its lines are few enough to hold.
+      fastMode: rowBound <= LIMITS.rows && !text.includes('"'),
       step({ data: cells, errors }) {
         checkLimit(name, "rows", ++number);
         checkLimit(name, "columns", cells.length);

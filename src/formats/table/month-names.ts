@@ -11,12 +11,17 @@ const LOCALES =
 export function monthsNamedIn(texts: string[], preferred: string[]): number[] | null {
   const words = texts.map(wordsOf);
   const distinct = [...new Set(words)];
-  for (const width of ["long", "short"] as const) {
+  // Last, a name with an ending that the language's date format adds to it.
+  for (const [width, whole] of [
+    ["long", true],
+    ["short", true],
+    ["long", false],
+  ] as const) {
     for (const locale of [...preferred, ...LOCALES]) {
       const names = monthNames(locale, width);
       const months = new Map<string, number>();
       for (const text of distinct) {
-        const named = names.find(({ name }) => text.includes(name));
+        const named = names.find(({ name }) => text.includes(whole ? name : name.trimEnd()));
         if (named === undefined) break;
         months.set(text, named.month);
       }

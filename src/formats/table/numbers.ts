@@ -9,7 +9,7 @@ export function parseNumber(cell: string): number | null {
   // Moodle puts an apostrophe before a minus sign, lest a spreadsheet take it for a formula.
   const text = NUMBER.test(cell)
     ? cell
-    : latinDigits(cell).trim().replace(/^'/, "").replace("−", "-").replace("٫", ".");
+    : latinDigits(cell.normalize("NFKC")).trim().replace(/^'/, "").replace("−", "-").replace("٫", ".");
   if (!NUMBER.test(text)) return null;
   const value = Number(text.replace(",", "."));
   return Number.isFinite(value) ? value + 0 : null;

@@ -15,7 +15,9 @@ export function mendedOds(file: string, archive: Archive): { bytes: Uint8Array; 
   checkRepeats(file, content);
   const parts = ["mimetype", "META-INF/manifest.xml", "styles.xml"].filter((path) => archive.paths.includes(path));
   const entries = Object.fromEntries(parts.map((path) => [path, archive.read(path)!]));
-  return { bytes: zipSync({ ...entries, "content.xml": Buffer.from(content) }, { level: 0 }), lostCells };
+  // The format lets a file do without styles, but the library does not.
+  const mended = { "styles.xml": new Uint8Array(), ...entries, "content.xml": Buffer.from(content) };
+  return { bytes: zipSync(mended, { level: 0 }), lostCells };
 }
 
 /** A few bytes can ask for a cell to be repeated a billion times. */

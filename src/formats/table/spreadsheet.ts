@@ -5,6 +5,9 @@ import { openArchive } from "../archive/archive.js";
 import { checkLimit, LIMITS } from "../limits.js";
 import { HEAD_ROWS, isEmpty, type Row, type Table } from "./table.js";
 
+/** The code of the error #N/A, which people use for a missing value. */
+const NOT_AVAILABLE = 0x2a;
+
 /** The sheets of an xlsx or ods file that hold anything. None for another file. */
 export async function spreadsheetTables(file: InputFile): Promise<Table[]> {
   const archive = await openArchive(file);
@@ -65,6 +68,7 @@ function rowsOf(file: string, book: WorkBook, sheet: string): Row[] {
 function textOf(cell: CellObject | undefined): string {
   if (!cell) return "";
   // Moodle writes an answer that starts with "=" as a formula, which then has no value.
+  if (cell.t === "e" && (cell.v === NOT_AVAILABLE || !cell.f)) return cell.v === NOT_AVAILABLE ? "#N/A" : "#ERROR!";
   if (cell.t === "z" || cell.t === "e" || cell.v === undefined) return cell.f ? `=${cell.f}` : "";
   if (cell.v instanceof Date) {
     const seconds = Math.round(cell.v.getTime() / 1000);

@@ -49,6 +49,11 @@ export function findHeader<Layout>(table: Table, layoutOf: (header: Row) => Layo
   return null;
 }
 
+/** Whether a row could be a header of short headings. Patterns are tried on no other, as they are slow on long text. */
+export function hasShortCells(row: Row): boolean {
+  return row.cells.every((cell) => cell.length <= 300);
+}
+
 /** "row 4, column C", for a column index from 0. */
 export function place(row: Row, column: number): string {
   let letters = "";
@@ -71,5 +76,5 @@ export function columnOf(header: Row, keys: readonly string[]): number {
 
 /** Whether a cell is empty, or says so as R, pandas, SPSS or a spreadsheet does. */
 export function isMissing(cell: string): boolean {
-  return cell === "" || /^\s*(NA|#?N\/A|<NA>|NaN|null|\.)?\s*$/i.test(cell);
+  return cell === "" || /^(NA|#?N\/A|<NA>|NaN|null|\.)?$/i.test(cell.trim());
 }

@@ -114,14 +114,37 @@ function emptyBatch(): Batch {
 }
 
 /** Columns as arrays, which PostgreSQL reads several times faster than rows of JSON. */
-async function insertBatch(ctx: Context, courseId: number, { text, ...numbers }: Batch): Promise<void> {
+async function insertBatch(ctx: Context, courseId: number, batch: Batch): Promise<void> {
+  const integers = [batch.attemptId, batch.questionId, batch.versionId, batch.status, batch.chosen, batch.slot];
   await ctx.db.query(
-    `INSERT INTO response ("courseId", "attemptId", "questionId", "versionId", status, score, "sourceScore", "maxScore", chosen, slot, text)
-     SELECT $1, attempt, question, version, status, CASE WHEN status IN (${MARKED}, ${BLANK}) THEN score END,
-       CASE status WHEN ${MARKED} THEN score END, maximum, chosen, slot, text
+    `INSERT INTO response ("courseId", "attemptId", "questionId", "versionId", status, chosen, slot, score,
+       "sourceScore", "maxScore", text)
+     SELECT $1, attempt, question, version, status, chosen, slot, CASE WHEN status IN (${MARKED}, ${BLANK}) THEN score END,
+       CASE status WHEN ${MARKED} THEN score END, maximum, text
      FROM (SELECT unnest($2::int[]) AS attempt, unnest($3::int[]) AS question, unnest($4::int[]) AS version,
-       unnest($5::int2[]) AS status, unnest($6::float8[]) AS score, unnest($7::float8[]) AS maximum,
-       unnest($8::int[]) AS chosen, unnest($9::int[]) AS slot, unnest($10::text[]) AS text) AS fresh`,
-    [courseId, ...Object.values(numbers).map((column) => `{${column.join()}}`), text],
+       unnest($5::int[]) AS status, unnest($6::int[]) AS chosen, unnest($7::int[]) AS slot,
+       unnest($8::float8[]) AS score, unnest($9::float8[]) AS maximum, unnest($10::text[]) AS text) AS fresh`,
+    [
+      courseId,
+      ...integers.map((column) => binaryArray(column, "int4")),
+      ...[batch.score, batch.maxScore].map((column) => binaryArray(column, "float8")),
+      batch.text,
+    ],
   );
+}
+
+/** An array in PostgreSQL's binary format, which spares both sides the digits. The driver sends a Buffer as it is. */
+function binaryArray(values: number[], type: "int4" | "float8"): Buffer {
+  const [typeId, size] = type === "int4" ? [23, 4] : [701, 8];
+  const [dimensions, hasNulls, lowerBound] = [1, 0, 1];
+  const header = [dimensions, hasNulls, typeId, values.length, lowerBound];
+  const view = new DataView(new ArrayBuffer(4 * header.length + (4 + size) * values.length));
+  header.forEach((field, index) => view.setInt32(4 * index, field));
+  values.forEach((value, index) => {
+    const at = 4 * header.length + (4 + size) * index;
+    view.setInt32(at, size);
+    if (size === 4) view.setInt32(at + 4, value);
+    else view.setFloat64(at + 4, value);
+  });
+  return Buffer.from(view.buffer);
 }
