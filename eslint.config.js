@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
 import ts from "typescript-eslint";
 
 /** A folder may import from its own layer and from those below it. */
@@ -35,4 +36,13 @@ export default defineConfig(
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
   { files: ["src/**", "bench/**/*.ts"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
   importDirection,
+  {
+    files: ["web/src/**"],
+    plugins: { "react-hooks": reactHooks },
+    rules: {
+      "react-hooks/rules-of-hooks": "error",
+      "react-hooks/exhaustive-deps": "error",
+      "no-restricted-imports": ["error", { patterns: [{ regex: "/src/", message: "The pages use only the API." }] }],
+    },
+  },
 );

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import compression from "compression";
 import express, { type Router } from "express";
 import type { App } from "../services/context.js";
 import { frameAncestors } from "../services/platforms/platforms.js";
@@ -29,5 +30,5 @@ export function webRoute(app: App): Router {
       response.setHeader("Cache-Control", asset ? "public, max-age=31536000, immutable" : "no-cache");
     },
   });
-  return router.use(files);
+  return router.use(compression(), files);
 }

@@ -1,0 +1,37 @@
+import { Navigate } from "react-router";
+import { graphql, useData, useViewer } from "../api";
+import { Loaded, NotFound } from "../components";
+import { texts } from "../i18n";
+import { Frame } from "./frame";
+
+const t = texts({
+  courses: ["Courses", "Kurse"],
+});
+
+const OwnCourse = graphql(`
+  query OwnCourse {
+    courses(first: 1) {
+      nodes {
+        id
+      }
+    }
+  }
+`);
+
+export function AdminFrame() {
+  const { kind, can } = useViewer();
+  if (!can("QUESTIONS_READ")) return <Navigate to="/my" replace />;
+  if (kind !== "ADMIN") return <ToOwnCourse />;
+  return <Frame tabs={[{ to: "/", label: t.courses, end: true }]} />;
+}
+
+/** A member reaches one course, so they have no list to choose from. */
+function ToOwnCourse() {
+  return (
+    <Frame>
+      <Loaded query={useData(OwnCourse)}>
+        {({ courses: { nodes } }) => (nodes[0] ? <Navigate to={`/courses/${nodes[0].id}`} replace /> : <NotFound />)}
+      </Loaded>
+    </Frame>
+  );
+}

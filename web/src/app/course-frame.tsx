@@ -1,0 +1,83 @@
+import { Outlet, useParams } from "react-router";
+import { graphql, useData, useViewer } from "../api";
+import { Badge, Loaded, NotFound, Page } from "../components";
+import { JobProgress } from "../components/job-progress";
+import { texts } from "../i18n";
+import { CourseContext } from "./course";
+import { Frame } from "./frame";
+
+const t = texts({
+  questions: ["Questions", "Fragen"],
+  import: ["Import", "Import"],
+  simulated: ["Simulated class", "Simulierter Kurs"],
+  nothing: [
+    "There is nothing for you on this page. Open an activity from your course instead.",
+    "Auf dieser Seite gibt es nichts für Sie. Öffnen Sie stattdessen eine Aktivität in Ihrem Kurs.",
+  ],
+});
+
+const CourseFrameDocument = graphql(`
+  query CourseFrame($id: ID!, $staff: Boolean!) {
+    course(id: $id) {
+      id
+      name
+      simulated
+      levelCuts
+      calibration @include(if: $staff) {
+        scales {
+          name
+          population {
+            mean
+            sd
+          }
+        }
+      }
+      jobs(statuses: [QUEUED, RUNNING], first: 5) @include(if: $staff) {
+        nodes {
+          ...JobState
+        }
+      }
+    }
+  }
+`);
+
+export function CourseFrame() {
+  const id = useParams().courseId!;
+  const { can } = useViewer();
+  const staff = can("QUESTIONS_READ");
+  const query = useData(CourseFrameDocument, { id, staff });
+  const course = query.data?.course;
+  const jobs = course?.jobs?.nodes ?? [];
+  const job = jobs.find(({ status }) => status === "RUNNING") ?? jobs.at(-1);
+  const path = `/courses/${id}`;
+  const tabs = [
+    { to: `${path}/questions`, label: t.questions },
+    can("QUESTIONS_IMPORT") && { to: `${path}/import`, label: t.import },
+  ];
+  return (
+    <Frame
+      heading={
+        course && (
+          <>
+            <strong>{course.name}</strong>
+            {course.simulated && <Badge tone="accent">{t.simulated}</Badge>}
+          </>
+        )
+      }
+      status={job && <JobProgress job={job} />}
+      tabs={staff && course !== null ? tabs : undefined}
+    >
+      <Loaded query={query}>
+        {({ course }) => {
+          if (!course) return <NotFound />;
+          if (!staff) return <Page title={course.name} lead={t.nothing} narrow />;
+          return (
+            <CourseContext value={{ ...course, path }}>
+              <Outlet />
+            </CourseContext>
+          );
+        }}
+      </Loaded>
+    </Frame>
+  );
+}

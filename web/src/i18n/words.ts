@@ -1,0 +1,87 @@
+import { count, texts } from "./index";
+
+/** Words that many pages share. */
+export const words = texts({
+  save: ["Save", "Speichern"],
+  saved: ["Saved.", "Gespeichert."],
+  cancel: ["Cancel", "Abbrechen"],
+  close: ["Close", "Schließen"],
+  delete: ["Delete", "Löschen"],
+  remove: ["Remove", "Entfernen"],
+  undo: ["Undo", "Rückgängig"],
+  edit: ["Edit", "Bearbeiten"],
+  name: ["Name", "Name"],
+  search: ["Search", "Suchen"],
+  status: ["Status", "Status"],
+  date: ["Date", "Datum"],
+  actions: ["Actions", "Aktionen"],
+  all: ["All", "Alle"],
+  yes: ["Yes", "Ja"],
+  no: ["No", "Nein"],
+  course: ["Course", "Kurs"],
+  question: ["Question", "Frage"],
+  quiz: ["Quiz", "Test"],
+  chapter: ["Chapter", "Kapitel"],
+  type: ["Type", "Typ"],
+  difficulty: ["Difficulty", "Schwierigkeit"],
+  answers: ["Answers", "Antworten"],
+  marks: ["Marks", "Punkte"],
+  student: ["Student", "Person"],
+  unnamed: ["No name", "Ohne Namen"],
+  questionCount: [(n: number) => count(n, "question", "questions"), (n) => count(n, "Frage", "Fragen")],
+  studentCount: [(n: number) => count(n, "student", "students"), (n) => count(n, "Person", "Studierende")],
+  answerCount: [(n: number) => count(n, "answer", "answers"), (n) => count(n, "Antwort", "Antworten")],
+  markCount: [(n: number) => count(n, "mark", "marks"), (n) => count(n, "Punkt", "Punkte")],
+});
+
+export const questionTypes = texts({
+  SINGLE_CHOICE: ["Single choice", "Einfachauswahl"],
+  MULTIPLE_CHOICE: ["Multiple choice", "Mehrfachauswahl"],
+  TRUE_FALSE: ["True or false", "Wahr oder falsch"],
+  SHORT_ANSWER: ["Short answer", "Kurzantwort"],
+  ESSAY: ["Essay", "Freitext"],
+  NUMERIC: ["Numerical", "Numerisch"],
+  MATCHING: ["Matching", "Zuordnung"],
+  CLOZE: ["Fill the gaps", "Lückentext"],
+  OTHER: ["Other", "Sonstige"],
+});
+
+export const levels: Record<number, string> = texts({
+  1: ["Very easy", "Sehr leicht"],
+  2: ["Easy", "Leicht"],
+  3: ["Medium", "Mittel"],
+  4: ["Hard", "Schwer"],
+  5: ["Very hard", "Sehr schwer"],
+});
+
+export const bases = texts({
+  MEASURED: ["Measured", "Gemessen"],
+  PREDICTED: ["Predicted", "Vorhergesagt"],
+  STATED: ["As stated in its file", "Laut Datei"],
+  UNINFORMED: ["Not known yet", "Noch unbekannt"],
+});
+
+export const flagTitles = texts({
+  MISKEY: ["The key may be wrong", "Die Lösung ist womöglich falsch"],
+  NEGATIVE_DISCRIMINATION: ["Strong students do worse", "Starke Studierende schneiden schlechter ab"],
+  NO_DISCRIMINATION: ["Does not tell strong from weak", "Trennt nicht zwischen stark und schwach"],
+  MISFIT: ["Answered in an odd pattern", "Ungewöhnliches Antwortmuster"],
+  DRIFT: ["Its difficulty has changed", "Die Schwierigkeit hat sich verändert"],
+  DIF: ["Harder for one group", "Für eine Gruppe schwerer"],
+  DEPENDENT: ["Tied to another question", "Hängt von einer anderen Frage ab"],
+});
+
+export const roles = texts({
+  INSTRUCTOR: ["Instructor", "Lehrende"],
+  ASSISTANT: ["Assistant", "Tutor:in"],
+  DESIGNER: ["Designer", "Autor:in"],
+  STUDENT: ["Student", "Studierende"],
+  OBSERVER: ["Observer", "Gast"],
+});
+
+export const jobKinds = texts({
+  IMPORT: ["Importing", "Import läuft"],
+  PASSBACK: ["Sending marks", "Bewertungen werden gesendet"],
+  ROSTER: ["Fetching the class list", "Teilnehmerliste wird geladen"],
+  CALIBRATION: ["Updating the figures", "Kennzahlen werden aktualisiert"],
+});
