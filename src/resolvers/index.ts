@@ -16,7 +16,7 @@ export { ApprovalResolver } from "./marking-approval.js";
 export { MarkingResolver } from "./marking.js";
 export { NearMissResolver } from "./near-miss.js";
 export { NodeResolver } from "./node.js";
-export { ParticipantResolver } from "./participant.js";
+export { ParticipantResolver, SubmissionResolver } from "./participant.js";
 export { PlatformResolver } from "./platform.js";
 export { PredictionResolver } from "./prediction.js";
 export { PrivacyResolver } from "./privacy.js";

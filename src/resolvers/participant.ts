@@ -17,7 +17,7 @@ import {
 } from "type-graphql";
 import type { Notice } from "../domain/errors.js";
 import type { PassbackStatus } from "../domain/lms.js";
-import type { Activity, Participant, Student } from "../entities/index.js";
+import type { Activity, Attempt, Participant, Student } from "../entities/index.js";
 import {
   attemptsAtActivities,
   listParticipants,
@@ -179,5 +179,16 @@ export class ParticipantResolver {
   ): Promise<PassbackRetryPayload> {
     const which = { studentId: optionalId("Student", studentId, "studentId"), overwrite };
     return { queued: await retryPassback(ctx, localId("Activity", activityId, "activityId"), which) };
+  }
+}
+
+@Resolver(() => AttemptType)
+export class SubmissionResolver {
+  @FieldResolver(
+    () => SubmissionType,
+    optional("When it was submitted, with its receipt; null unless it is at an activity."),
+  )
+  submission(@Root() attempt: Attempt, @Ctx() ctx: Context): Promise<ReceiptedAttempt | null> {
+    return one(ctx, attemptsAtActivities, attempt.id);
   }
 }

@@ -58,6 +58,13 @@ export function courseCopy() {
     const { students, questions } = await contents(copy.client, copy.courseId);
     expect([students, ...questions.map(({ responses }) => responses.totalCount)]).toEqual(Array(7).fill(0));
     expect(questions.map(({ text }) => text)).toEqual(before.map(({ text }) => text));
+    // The first is an essay that half the class has no mark for.
+    for (const [index, { difficulty }] of [...questions.entries()].slice(1)) {
+      const measured = before[index].difficulty;
+      expect([measured.basis, difficulty.basis]).toEqual(["MEASURED", "PREDICTED"]);
+      expect(Math.abs(difficulty.errorRate - measured.errorRate)).toBeLessThan(0.03);
+      expect(difficulty.high - difficulty.low).toBeGreaterThan(measured.high - measured.low);
+    }
   });
 
   it("is not made for a link alone, unless whoever opens it teaches the source, nor across schools", async () => {

@@ -22,7 +22,7 @@ import { quizItems } from "../quizzes.js";
 type SourceQuestion = CurrentQuestion &
   Pick<QuestionVersion, "editedHere" | "provisional"> & { measure: Question["inherited"] };
 
-/** Gives a copied course the questions and activities of its nearest source that Itemwise knows, once. */
+/** Gives a copied course the questions, activities and materials of its nearest source that Itemwise knows, once. */
 export async function adoptHistory(ctx: Context, course: Course, lms: LmsCourse, history: string[]): Promise<void> {
   if (history.length === 0) return;
   // A course that was never opened here, or that holds nothing, passes its own source on.
@@ -34,6 +34,11 @@ export async function adoptHistory(ctx: Context, course: Course, lms: LmsCourse,
   );
   if (!source || lms.copiedFrom.includes(source.id)) return;
   await copy(ctx, source.id, course.id, null);
+  await ctx.db.query(
+    `INSERT INTO material ("courseId", name, pages) SELECT $1, name, pages FROM material
+     WHERE "courseId" = $2 AND name NOT IN (SELECT name FROM material WHERE "courseId" = $1) ORDER BY id`,
+    [course.id, source.id],
+  );
   await ctx.db.manager.update(LmsCourse, { courseId: course.id }, { copiedFrom: [...lms.copiedFrom, source.id] });
 }
 
@@ -147,6 +152,13 @@ async function copyQuestions(
      SELECT $1, value, copy.id FROM question_alias JOIN unnest($2::int[], $3::int[]) AS copy(source, id) ON source = "questionId"
      ON CONFLICT DO NOTHING`,
     [courseId, [...copies.keys()], [...copies.values()]],
+  );
+  await ctx.db.query(
+    `INSERT INTO bloom_rating ("courseId", "questionId", "raterKey", rater, process, knowledge)
+     SELECT $1, copy.id, "raterKey", rater, process, knowledge
+     FROM bloom_rating JOIN unnest($2::int[], $3::int[]) AS copy(source, id) ON source = "questionId"
+     ORDER BY bloom_rating.id`,
+    [courseId, fresh.map(({ id }) => id), added.map(({ id }) => id)],
   );
   await ctx.db.query(
     `INSERT INTO image ("courseId", hash, "mediaType", bytes)

@@ -26,7 +26,7 @@ export async function login(lms: TestLms, visit: Visit) {
   const cookie = reply.headers.getSetCookie()[0].split(";")[0];
   const send = (id_token: string, fields = {}, headers: Record<string, string> = { cookie }) =>
     postForm(query.redirect_uri, { id_token, state: query.state, ...fields }, headers);
-  return { claims: lms.authorize(query), cookie, send };
+  return { claims: lms.authorize(query), state: query.state, cookie, send };
 }
 
 export async function sendLaunch(lms: TestLms, visit: Visit, sign = (claims: Claims) => lms.sign(claims)) {

@@ -205,6 +205,7 @@ export class TestLms {
         `<!doctype html><title>Course</title>${this.storage === "_parent" ? STORAGE : forwarder.text}${tool.text}`,
       );
     });
+    app.get("/favicon.ico", (_request, response) => void response.status(204).end());
     app.get("/storage", (_request, response) => void response.send(STORAGE));
     app.get("/begin", (request, response) => post(response, this.tool.initiate_login_uri, request.query as any));
     app.get("/auth", async ({ query }: Request<object, unknown, unknown, any>, response) => {
