@@ -1,9 +1,10 @@
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { estimateUnanswered, type UnansweredQuestion } from "../analysis/estimate.js";
 import type { Estimate } from "../domain/analysis.js";
 import { UserError } from "../domain/errors.js";
 import { type Course, TrainedModel } from "../entities/index.js";
-import { type DifficultyModel, encodeQuestions } from "../ml/difficulty/index.js";
+import { type DifficultyModel, encodeQuestions, type QuestionEncodings } from "../ml/difficulty/index.js";
 import { latestCalibration } from "./calibration-results.js";
 import type { Context } from "./context.js";
 import { requireCourse } from "./courses.js";
@@ -14,6 +15,10 @@ import { inCourse, scoped } from "./scope.js";
 export const MAX_DRAFTS = 10_000;
 /** Up to this many, a request is someone waiting at a keyboard, and is quicker done here than sent to a thread. */
 const INTERACTIVE_DRAFTS = 8;
+/** How many drafts are read before other requests get a turn. */
+const DRAFTS_A_TURN = 100;
+/** How many go to a thread at once. Copying them there holds up every other request. */
+const DRAFTS_A_PART = 1000;
 
 export async function predictDifficulties(
   ctx: Context,
@@ -22,7 +27,11 @@ export async function predictDifficulties(
 ): Promise<Estimate[]> {
   const course = await requireCourse(ctx, courseId, "QUESTIONS_READ");
   if (drafts.length > MAX_DRAFTS) throw new UserError("BAD_USER_INPUT", `Send at most ${MAX_DRAFTS} drafts.`, "drafts");
-  const questions = drafts.map((draft) => ({ content: readDraft(draft).content, previous: null }));
+  const questions: UnansweredQuestion[] = [];
+  for (const draft of drafts) {
+    if (questions.push({ content: readDraft(draft).content, previous: null }) % DRAFTS_A_TURN === 0)
+      await setImmediate();
+  }
   return (await estimateDrafts(ctx, course, questions)).estimates;
 }
 
@@ -32,25 +41,38 @@ export async function estimateDrafts(
   course: Course,
   questions: UnansweredQuestion[],
 ): Promise<{ estimates: Estimate[]; calibrationId: number | null }> {
-  const calibration = await latestCalibration(ctx, course.id);
-  const model = await courseModel(ctx, course.id);
   const interactive = questions.length <= INTERACTIVE_DRAFTS;
   const contents = questions.map(({ content }) => content);
-  const encodings = model && (await encodeQuestions(ctx.inference, contents, interactive ? "interactive" : "bulk"));
-  const known = {
-    scales: calibration?.summary.scales ?? [],
-    levelCuts: course.levelCuts,
-    model,
-    prior: calibration?.summary.prior ?? null,
-  };
-  const contexts = await contextsOf(ctx, course.id, contents);
+  const model = await courseModel(ctx, course.id);
+  const encode = async (from: number): Promise<QuestionEncodings | null> =>
+    model?.encoder
+      ? encodeQuestions(ctx.inference, contents.slice(from, from + DRAFTS_A_PART), interactive ? "interactive" : "bulk")
+      : null;
+  const [first, calibration, contexts] = await Promise.all([
+    encode(0),
+    latestCalibration(ctx, course.id),
+    contextsOf(ctx, course.id, contents),
+  ]);
+  const { scales = [], prior = null } = calibration?.summary ?? {};
+  const known = { scales, prior, levelCuts: course.levelCuts, model };
   const hinted = questions.map((question, at) => ({
     ...question,
     bloomHints: { ...question.bloomHints, context: contexts[at] },
   }));
-  const estimates = interactive
-    ? estimateUnanswered(hinted, encodings, known)
-    : await ctx.compute.run("estimateUnanswered", hinted, encodings, known);
+
+  const estimates: Estimate[] = [];
+  // Each part is estimated while the next is encoded.
+  for (let from = 0, encodings = first; from < questions.length; from += DRAFTS_A_PART) {
+    const part = hinted.slice(from, from + DRAFTS_A_PART);
+    const [done, next] = await Promise.all([
+      interactive
+        ? estimateUnanswered(part, encodings, known)
+        : ctx.compute.run("estimateUnanswered", part, encodings, known),
+      from + DRAFTS_A_PART < questions.length ? encode(from + DRAFTS_A_PART) : null,
+    ]);
+    estimates.push(...done);
+    encodings = next;
+  }
   return { estimates, calibrationId: calibration?.id ?? null };
 }
 
