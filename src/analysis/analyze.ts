@@ -22,6 +22,8 @@ export interface AnalysisSettings extends CalibrationSettings {
   levelCuts: readonly number[];
   /** A text model to use, in place of one trained on this dataset. */
   model?: DifficultyModel;
+  /** The course that it was trained on. A dataset of nothing but drafts is taken to be for that course's students. */
+  trainedOn?: Pick<Analysis, "scales" | "prior">;
   /** By question index: what teaching material and instructors add to the Bloom levels. */
   bloomHints?: BloomHints[];
 }
@@ -59,7 +61,9 @@ export function joinEvidence(
   const lessons = targets.map((target) => target && { ...target, scale: target.scale.id });
   const fit = settings.model ? null : fitDifficultyModel(contents, encoded.questions, lessons);
   const model = settings.model ?? fit?.model ?? null;
-  const predictions = predictFromText(contents, encoded.questions, { scales: calibration.scales, model });
+  const borrowed = known.every((each) => each === null) ? settings.trainedOn : undefined;
+  const { scales } = borrowed ?? calibration;
+  const predictions = predictFromText(contents, encoded.questions, { scales, model });
   const previous = previousMeasures(dataset, calibration);
   const questions = dataset.questions.map(({ content, supersededBy, inherited }, index) => {
     const statistics = calibration.questions[index];
@@ -93,7 +97,7 @@ export function joinEvidence(
     calibration,
     levelCuts,
   );
-  const course = { scales: calibration.scales, levelCuts, prior };
+  const course = { scales, levelCuts, prior: borrowed?.prior ?? prior };
   const varied = highVariationFlags(questions, weights);
   const skipped = oftenSkippedFlags(dataset, settings.attemptRule);
 

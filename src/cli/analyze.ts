@@ -2,6 +2,7 @@ import { Command } from "commander";
 import type { Analysis } from "../domain/analysis.js";
 import type { Dataset } from "../domain/dataset.js";
 import { DEFAULT_LEVEL_CUTS } from "../domain/difficulty.js";
+import type { DifficultyModel } from "../ml/difficulty/index.js";
 import { analysisJson, analysisText } from "./analyze-output.js";
 import { checkOut, outOption, writeOut } from "./out.js";
 import { bloomHintsOf, materialOption, readCourse } from "./materials.js";
@@ -18,12 +19,14 @@ interface Options extends CalibrationOptions {
   json?: boolean;
   out?: string[];
   material?: string[];
+  model?: string;
 }
 
 export const analyzeCommand = withCalibrationOptions(new Command("analyze"))
   .description("estimate each question's difficulty, and find the broken ones")
   .argument("<file...>", "any mix of supported files")
   .addOption(materialOption())
+  .option("--model <dir>", "predict with a model that `itemwise train` wrote")
   .addOption(outOption())
   .option("--json", "print one JSON document")
   .action(async (files: string[], options: Options) => {
@@ -33,12 +36,14 @@ export const analyzeCommand = withCalibrationOptions(new Command("analyze"))
     console.log(options.json ? analysisJson(dataset, analysis, groups) : analysisText(analysis, groups));
   });
 
-async function analyzeFiles(
+export async function analyzeFiles(
   files: string[],
   options: Options,
   show: ShowProgress,
-): Promise<{ dataset: Dataset; analysis: Analysis; groups: StudentGroups }> {
+): Promise<{ dataset: Dataset; analysis: Analysis; model: DifficultyModel | null; groups: StudentGroups }> {
   show("Reading the files", 0.05);
+  const saved =
+    options.model === undefined ? null : await (await import("./support/model-folder.js")).readModel(options.model);
   const [{ dataset, materials }, { analyze }, { encodeDataset }] = await Promise.all([
     readCourse(files, options.material),
     import("../analysis/analyze.js"),
@@ -46,9 +51,11 @@ async function analyzeFiles(
   ]);
   const { settings, groups } = await calibrationRequest(dataset, options);
   show("Reading the questions", 0.4);
-  const encoded = await withInference(show, (inference) => encodeDataset(inference, dataset, () => inference.ready()));
+  const encoded = await withInference(show, (inference) =>
+    encodeDataset(inference, dataset, () => inference.ready(), saved?.model),
+  );
   show("Estimating difficulties", 0.7);
   const bloomHints = await bloomHintsOf(dataset, materials);
-  const { analysis } = analyze(dataset, encoded, { ...settings, levelCuts: DEFAULT_LEVEL_CUTS, bloomHints });
-  return { dataset, analysis, groups };
+  const result = analyze(dataset, encoded, { ...settings, levelCuts: DEFAULT_LEVEL_CUTS, bloomHints, ...saved });
+  return { dataset, ...result, groups };
 }

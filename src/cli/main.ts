@@ -13,6 +13,7 @@ import { platformCommand } from "./platform.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./support/terminal.js";
 import { tokenCommand } from "./token.js";
+import { trainCommand } from "./train.js";
 import { workerCommand } from "./worker.js";
 
 // Each command imports what it needs only when it runs, so that the file commands start quickly.
@@ -20,6 +21,7 @@ const commands = [
   analyzeCommand,
   calibrateCommand,
   gradeCommand,
+  trainCommand,
   serveCommand,
   demoCommand,
   workerCommand,

@@ -6,7 +6,7 @@ import { columnLookup, learnScaling, rowOf, type Example, type Scaling, type Vie
 import type { QuestionEncodings } from "./encodings.js";
 import { coverage, rootMeanSquare, spearman } from "./figures.js";
 import { copyKey, dealFolds } from "./folds.js";
-import type { CrossValidation, DifficultyModel, Predictor } from "./model.js";
+import { type CrossValidation, type DifficultyModel, MODEL_VERSION, type Predictor } from "./model.js";
 import { exampleOf } from "./predict.js";
 import { groupMeans, PENALTIES, type Regression } from "./ridge.js";
 import { predictionSd } from "./spread.js";
@@ -49,7 +49,7 @@ export function fitDifficultyModel(
   cases.forEach(({ question }, row) => (heldOut[question] = best.heldOut[row]));
   const model: DifficultyModel = {
     name: best.predictor.name,
-    version: 1,
+    version: MODEL_VERSION,
     encoder: encodings?.encoder ?? null,
     sampleSize: cases.length,
     crossValidation: best.predictor.crossValidation,

@@ -1,59 +1,56 @@
-import { z } from "zod";
+import type { EncoderIdentity } from "../runtime/inference.js";
 
-/** The bytes of a typed array, in base64: a fraction of the size of a list, and quick to pass to a thread. */
-const packed = z.string();
+/** Raise it with any change to the features, after which a stored model would give wrong numbers. */
+export const MODEL_VERSION = 1;
 
-const regressionSchema = z.object({
-  buckets: packed,
-  rarity: packed,
-  centres: packed,
-  factors: packed,
-  lows: packed,
-  highs: packed,
-  coefficients: packed,
-  penalty: z.number(),
-});
+export interface DifficultyModel {
+  /** That of the best predictor here. */
+  name: string;
+  version: number;
+  encoder: EncoderIdentity | null;
+  sampleSize: number;
+  /** That of the best predictor here. */
+  crossValidation: CrossValidation;
+  scales: { id: string; sampleSize: number }[];
+  /** The spread of the targets about their scales' means. */
+  targetSd: number;
+  withoutEncoder: Predictor;
+  withEncoder: Predictor | null;
+}
+
+export interface Predictor {
+  name: string;
+  /** The regressions whose scores are added. */
+  words: StoredRegression;
+  meaning: StoredRegression | null;
+  /** In the order of the model's `scales`. */
+  intercepts: number[];
+  /** For a scale that training did not see. */
+  intercept: number;
+  /** The spread of true difficulties about the predictions. */
+  sd: number;
+  crossValidation: CrossValidation;
+}
+
+/** Each string is a typed array's bytes in base64: a fraction of the size of a list, and quick to pass to a thread. */
+export interface StoredRegression {
+  buckets: string;
+  rarity: string;
+  centres: string;
+  factors: string;
+  lows: string;
+  highs: string;
+  coefficients: string;
+  penalty: number;
+}
 
 /** Of held-out predictions against the targets, in logits. */
-const figuresSchema = z.object({
+export interface CrossValidation {
   /** Null where the targets or the predictions do not vary. */
-  spearman: z.number().nullable(),
-  rmse: z.number(),
+  spearman: number | null;
+  rmse: number;
   /** The same for guessing each scale's mean. */
-  baselineRmse: z.number(),
+  baselineRmse: number;
   /** The share of the targets inside their 95% interval, which is widened by their own standard error. */
-  coverage: z.number(),
-});
-
-const predictorSchema = z.object({
-  name: z.string(),
-  /** The regressions whose scores are added. */
-  words: regressionSchema,
-  meaning: regressionSchema.nullable(),
-  /** In the order of `scales`. */
-  intercepts: z.array(z.number()),
-  /** For a scale that training did not see. */
-  intercept: z.number(),
-  /** The spread of true difficulties about the predictions. */
-  sd: z.number().positive(),
-  crossValidation: figuresSchema,
-});
-
-export const difficultyModelSchema = z.object({
-  /** That of the best predictor here. */
-  name: z.string(),
-  version: z.literal(1),
-  encoder: z.object({ name: z.string(), revision: z.string(), precision: z.enum(["fp32", "fp16", "int8"]) }).nullable(),
-  sampleSize: z.number().int().positive(),
-  crossValidation: figuresSchema,
-  scales: z.array(z.object({ id: z.string(), sampleSize: z.number() })),
-  /** The spread of the targets about their scales' means. */
-  targetSd: z.number(),
-  withoutEncoder: predictorSchema,
-  withEncoder: predictorSchema.nullable(),
-});
-
-export type DifficultyModel = z.infer<typeof difficultyModelSchema>;
-export type Predictor = z.infer<typeof predictorSchema>;
-export type StoredRegression = z.infer<typeof regressionSchema>;
-export type CrossValidation = z.infer<typeof figuresSchema>;
+  coverage: number;
+}

@@ -7,7 +7,6 @@ import {
   type DifficultyTarget,
   type QuestionEncodings,
 } from "../../../src/ml/difficulty/index.js";
-import { difficultyModelSchema } from "../../../src/ml/difficulty/model.js";
 import { PENALTIES, ridgePath } from "../../../src/ml/difficulty/ridge.js";
 
 const WORDS = {
@@ -86,12 +85,7 @@ describe("the difficulty model", () => {
     const { questions, targets } = bank(200, { language });
     const { model } = fitDifficultyModel(questions, null, targets)!;
     const fresh = bank(1000, { language, seed: 7 });
-    const predictions = predictDifficulty(
-      difficultyModelSchema.parse(JSON.parse(JSON.stringify(model))),
-      fresh.questions,
-      null,
-      "s",
-    );
+    const predictions = predictDifficulty(JSON.parse(JSON.stringify(model)), fresh.questions, null, "s");
     expect(spearman(means(predictions), fresh.truths)).toBeGreaterThan(0.7);
     expect(predictions[0].sd).toBeLessThan(0.7);
     expect(coverage(predictions, fresh.targets)).toBeGreaterThan(0.92);
@@ -125,7 +119,7 @@ describe("the difficulty model", () => {
       targets.map((each, at) => ({ ...each, scale: `${at}` })),
     ]) {
       const { model, heldOut } = fitDifficultyModel(questions, null, odd)!;
-      difficultyModelSchema.parse(JSON.parse(JSON.stringify(model)));
+      expect(JSON.parse(JSON.stringify(model))).toEqual(model);
       for (const each of [...heldOut, ...predictDifficulty(model, questions, null, odd[0].scale)]) {
         expect(each!.mean + Math.log(each!.sd)).toSatisfy(Number.isFinite);
       }
