@@ -263,6 +263,24 @@ describe("a later export", () => {
   });
 });
 
+describe("a key that was corrected here", () => {
+  it("also marks the attempts that come late, and is not undone by the old marks", async () => {
+    const course = await newCourse();
+    await course.add(
+      BACKUP,
+      EARLY,
+      edited(RESPONSES, (text) => text.split("\n").slice(0, 21).join("\n")),
+    );
+    const { questionId } = await course.response(10);
+    await course.client.mutate("questionKeyCorrect", { id: globalId("Question", questionId), correctOptions: [1] });
+    expect(codesOf((await course.add(GRADES, RESPONSES)).summary)).toContain("RESCORED_BY_OUR_KEY");
+    const right = (await course.marks()).filter((line) => line.endsWith("Rejecting a true null hypothesis"));
+    expect(right.length).toBeGreaterThan(20);
+    expect(right.filter((line) => !line.includes("(miskeyed) 1 "))).toEqual([]);
+    expect((await course.add(BACKUP, GRADES, RESPONSES)).summary.changesNothing).toBe(true);
+  });
+});
+
 describe("an import", () => {
   it("stores nothing if one of its files is bad", async () => {
     const course = await newCourse();

@@ -56,7 +56,7 @@ export function matchQuizzes(context: JoinContext, bases: QuizView[], arrivals: 
       }
       matches.set(incoming, candidate);
       taken.add(base);
-      if (ground === Ground.SHAPE) warnOfShape(context, candidate);
+      if (ground <= Ground.NAME) warnOfShape(context, candidate);
     }
   }
   for (const [incoming, likes] of doubted) warnOfDoubt(context, incoming, likes);
@@ -75,13 +75,12 @@ function groundFor(context: JoinContext, match: QuizMatch): number {
   // A later export repeats the earlier attempts. The same students with other attempts sat another quiz.
   const named = sameName(base, incoming);
   if (attempts.shareStudents || questions === false || named === false) return Ground.NONE;
-  if (questions)
-    return shaped || !moodle || base.attempts.length === 0 || incoming.attempts.length === 0
-      ? Ground.QUESTIONS
-      : Ground.NONE;
-  if (!moodle || !shaped || (base.attempts.length > 0 && incoming.attempts.length > 0)) return Ground.NONE;
-  const weights = sameWeights(base, incoming);
+  const bothAttempted = base.attempts.length > 0 && incoming.attempts.length > 0;
+  if (questions) return shaped || !moodle || !bothAttempted ? Ground.QUESTIONS : Ground.NONE;
+  const weights = moodle && shaped && sameWeights(base, incoming);
   if (weights === false) return Ground.NONE;
+  // Two groups' reports may be of one quiz or of parallel forms. Only the name that the LMS gave it can tell.
+  if (bothAttempted) return named && base.quiz.aliases.length > 0 ? Ground.NAME : Ground.TOO_WEAK;
   if (named) return Ground.NAME;
   return context.options.together || weights?.telling ? Ground.SHAPE : Ground.TOO_WEAK;
 }
@@ -118,10 +117,13 @@ function chosenMatch({ pool }: JoinContext, base: QuizView, arrivals: QuizView[]
   return new Map([[incoming, { base, incoming, attempts: pairAttempts(pool, base, incoming) }]]);
 }
 
-function warnOfShape({ warnings }: JoinContext, { base, incoming }: QuizMatch): void {
+function warnOfShape({ warnings }: JoinContext, { base, incoming, ground }: Candidate): void {
   const [a, b] = [incoming, base].map((view) => quoted(view.quiz.name));
+  const names = ground === Ground.NAME ? "their names agree, and " : "";
   const sign =
-    base.quiz.source === "FILE" ? "their columns have the same headings" : "their questions agree in number and marks";
+    base.quiz.source === "FILE"
+      ? "their columns have the same headings"
+      : `${names}their questions agree in number and marks`;
   warnings.push({ code: "JOINED_BY_SHAPE", message: `${a} and ${b} are taken to be one quiz, only because ${sign}.` });
 }
 

@@ -1,7 +1,11 @@
 import { isUtf8 } from "node:buffer";
 
+/** Zip and gzip, which are common here and need no detector loaded to be known for binary. */
+const ARCHIVE = /^(504b0304|1f8b08)/;
+
 /** Null for a binary file, which is one that holds a NUL once decoded. */
 export async function decodeText(bytes: Uint8Array): Promise<string | null> {
+  if (ARCHIVE.test(Buffer.from(bytes.subarray(0, 4)).toString("hex"))) return null;
   const sample = bytes.subarray(0, 65_536);
   const encoding = isUtf8(bytes) ? "utf-8" : (await import("chardet")).detect(sample);
   if (encoding === null) return null;

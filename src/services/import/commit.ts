@@ -1,11 +1,13 @@
 import type { Dataset } from "../../domain/dataset.js";
 import { UserError } from "../../domain/errors.js";
 import type { FileSummary, ImportSummary } from "../../domain/import.js";
+import { counted } from "../../domain/phrases.js";
 import { Import, ImportStudentUndo, ImportUndo, type UndoLog } from "../../entities/index.js";
 import { jobCaller } from "../access.js";
 import type { Context } from "../context.js";
 import { evidenceChanged } from "../courses.js";
 import { withoutErased } from "../erasure.js";
+import { applyCorrectedKeys } from "./corrected-keys.js";
 import { loadHeldCourse } from "./held-course.js";
 import type { ImportPlan } from "./plan.js";
 import { removeQuestions, writeQuestions, writeQuizzes } from "./write-questions.js";
@@ -89,4 +91,10 @@ async function write(ctx: Context, { id: importId, courseId }: Import, plan: Imp
     [...studentLogs].map(([studentId, log]) => ({ undoId: undo.id, studentId, log })),
   );
   await evidenceChanged(ctx, courseId);
+
+  const rescored = await applyCorrectedKeys(ctx, courseId, questionIds);
+  if (rescored > 0) {
+    const message = `The key that was corrected in Itemwise has rescored ${counted(rescored, "answer")} that the files mark by the old one.`;
+    plan.summary.warnings.push({ code: "RESCORED_BY_OUR_KEY", message });
+  }
 }

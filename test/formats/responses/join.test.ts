@@ -176,6 +176,18 @@ describe("two quizzes of one shape", () => {
     ).toThrow("it has 14 questions");
   });
 
+  it("gain another group's report only where its name shows the quiz", async () => {
+    const [header, ...rows] = other.grades;
+    const group = (name: string, from: number) => read(csvFile(name, [header, ...rows.slice(from, from + 2)]));
+    const course = inTurn(
+      evenly("Quiz 1"),
+      await group("STAT-Quiz 1-grades.csv", 0),
+      await group("STAT-Quiz 1-grades.csv", 2),
+    );
+    expect([course.quizzes.length, course.attempts.length]).toEqual([1, 4]);
+    expect(codesOf(inTurn(await group("grades.csv", 0), await group("grades.csv", 2)))).toEqual(["QUIZ_KEPT_APART"]);
+  });
+
   it("are not joined when given together if their questions differ", async () => {
     const reports = await read(csvFile("g.csv", other.grades), csvFile("r.csv", other.responses));
     expect(joinDatasets(evenly("Quiz 1"), reports, { together: true }).dataset.quizzes).toHaveLength(2);
