@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { flagRates } from "./flags.js";
+import { apiSpeed, commandSpeed } from "./interfaces.js";
 import { SIZES } from "./sizes.js";
 import { smallClasses } from "./small-classes.js";
 import { fitSpeed, growth } from "./speed.js";
@@ -25,6 +26,8 @@ export async function run(args: string[]): Promise<void> {
   const parts: Record<string, () => void | Promise<void>> = {
     fit: () => fitSpeed(sizes, Number(values.cap)),
     growth,
+    command: () => commandSpeed(sizes),
+    api: () => apiSpeed(sizes),
     small: () => smallClasses(Number(values.seed), Number(values.runs ?? 200)),
     flags: () => flagRates(Number(values.seed), Number(values.runs ?? 500)),
   };

@@ -5,3 +5,5 @@ export function printTable(title: string, header: string[], rows: (string | numb
 }
 
 export const percent = (share: number, digits = 1): string => `${(100 * share).toFixed(digits)}%`;
+
+export const seconds = (value: number): string => (value < 10 ? value.toPrecision(2) : value.toFixed(0));

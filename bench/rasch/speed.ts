@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { FitTimes } from "./fit-child.js";
-import { printTable } from "./report.js";
+import { printTable, seconds } from "./report.js";
 import { describeSize, simulateMatrix, type Size, SIZES } from "./sizes.js";
 
 const PEERS = ["TAM", "mirt"];
@@ -14,7 +14,6 @@ const PEER_GIGABYTES = 8;
 type PeerRun = { seconds: number; difficulties: number[] } | { seconds: number | null; failure: string };
 
 const here = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
-const seconds = (value: number): string => value.toPrecision(value < 100 ? 2 : 3);
 
 function ours(size: Size): FitTimes {
   const args = [...process.execArgv, "--single-threaded", here("fit-child.ts"), JSON.stringify(size)];

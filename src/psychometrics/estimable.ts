@@ -20,6 +20,7 @@ export function estimableItems(matrix: ResponseMatrix): KeptItem[] {
   for (;;) {
     const current = select(matrix, everyone, kept);
     const used = informativeScores(current);
+    if (!used.some((scores) => scores.includes(true))) return [];
     const members = largestStrongGroup(current).filter((item) => used[item].filter(Boolean).length > 1);
     if (members.length < 2) return [];
     if (members.length === kept.length && used.every((scores) => scores.every(Boolean))) return kept;

@@ -1,5 +1,6 @@
 import {
   type Ability,
+  type CalibrationMethod,
   type CalibrationSettings,
   type CourseCalibration,
   isUsablePrior,
@@ -8,7 +9,7 @@ import {
 } from "../../domain/calibration.js";
 import type { Dataset } from "../../domain/dataset.js";
 import { UserError } from "../../domain/errors.js";
-import { linkedGroups } from "../../psychometrics/linking.js";
+import { type LinkedGroup, linkedGroups } from "../../psychometrics/linking.js";
 import { columnsOf, indices, select, unchanged } from "../../psychometrics/response-matrix.js";
 import { dot, sum } from "../../psychometrics/statistics.js";
 import { questionNotes } from "../flags/notes.js";
@@ -33,7 +34,8 @@ export function calibrateCourse(dataset: Dataset, settings: CalibrationSettings)
   const usable = counted.categories.map(
     (own, question) => own !== null && !dataset.questions[question].excluded && (method === "BAYES" || varies(own)),
   );
-  const fitted = linkedGroups(counted.matrix, usable).flatMap((linked) => fitGroup(counted, linked, settings) ?? []);
+  const { groups, pooled } = poolLoneQuestions(linkedGroups(counted.matrix, usable), method);
+  const fitted = groups.flatMap((linked) => fitGroup(counted, linked, settings) ?? []);
   const choices = chooseScales(
     fitted.map(({ questions }) => ({
       questionIds: questions.map((question) => dataset.questions[question].id),
@@ -69,7 +71,7 @@ export function calibrateCourse(dataset: Dataset, settings: CalibrationSettings)
   const studentCount = counted.studentOf.filter((student, person) => student !== counted.studentOf[person - 1]).length;
   const quizzes = quizStatistics(dataset, attempts, questions);
   const calibration = { method, attemptRule, studentCount, scales, questions, quizzes, abilities };
-  return { ...calibration, warnings: calibrationWarnings(dataset, calibration, choices) };
+  return { ...calibration, warnings: calibrationWarnings(dataset, calibration, choices, pooled) };
 }
 
 function checkPriors({ questions }: Dataset, { method, priors = [] }: CalibrationSettings): void {
@@ -79,6 +81,23 @@ function checkPriors({ questions }: Dataset, { method, priors = [] }: Calibratio
     if (!isUsablePrior(prior))
       throw new UserError("INVALID_PRIOR", `${questions[question].id}: ${PRIOR_RULE}`, "priors");
   });
+}
+
+/**
+ * Answers that carry no student ids leave every question alone, with a logit of 0 that says nothing. The default puts
+ * such questions on one scale, as if the same kind of student had answered each, and a warning says so.
+ */
+function poolLoneQuestions(
+  groups: LinkedGroup[],
+  method: CalibrationMethod,
+): { groups: LinkedGroup[]; pooled: number } {
+  const lone = groups.filter(({ items }) => items.length === 1);
+  if (method !== "BAYES" || lone.length < 2) return { groups, pooled: 0 };
+  const pool = {
+    items: lone.map(({ items }) => items[0]).sort((a, b) => a - b),
+    persons: Uint32Array.from(lone.flatMap(({ persons }) => [...persons])).sort(),
+  };
+  return { groups: [...groups.filter(({ items }) => items.length > 1), pool], pooled: lone.length };
 }
 
 function unexamined(categories: Categories | null): QuestionStatistics {

@@ -10,7 +10,12 @@ import type { ScaleChoice } from "./anchoring.js";
 type Results = Omit<CourseCalibration, "warnings">;
 
 /** What a reader must know before comparing or trusting the figures. */
-export function calibrationWarnings(dataset: Dataset, results: Results, choices: ScaleChoice[]): Notice[] {
+export function calibrationWarnings(
+  dataset: Dataset,
+  results: Results,
+  choices: ScaleChoice[],
+  pooled: number,
+): Notice[] {
   const warnings: Notice[] = [];
   const warn = (code: string, message: string): number => warnings.push({ code, message });
   const labels = (keep: (question: number) => boolean): string[] =>
@@ -31,6 +36,13 @@ export function calibrationWarnings(dataset: Dataset, results: Results, choices:
       `The questions fall into ${scales.length} groups that no shared student or question links: ${groups.join("; ")}` +
         `${scales.length > groups.length ? "; and others" : ""}. Each has its own scale, and logits cannot be compared ` +
         "between them. To link them, put a few of the same questions in both quizzes.",
+    );
+  }
+  if (pooled > 0) {
+    warn(
+      "ASSUMED_ALIKE",
+      `No student is known to have answered any of ${counted(pooled, "question")} together with another, so nothing links them. ` +
+        "Comparing them assumes that equally able students answered each. Student ids in the answers would remove the assumption.",
     );
   }
   for (const names of quizzesLinkedByStudents(dataset, results)) {

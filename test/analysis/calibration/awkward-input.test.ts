@@ -110,6 +110,17 @@ describe.each(["BAYES", "MML", "CML", "JML"] as const)("%s", (method) => {
   });
 });
 
+it("compares questions whose answers have no student ids only on a stated assumption", () => {
+  const { questions, scales, warnings } = calibrate(
+    sound.flatMap((row) => [
+      [row[0], null],
+      [null, row[4]],
+    ]),
+  );
+  expect(questions[1].measure!.logit - questions[0].measure!.logit).toBeGreaterThan(1);
+  expect([scales.length, codes(warnings)]).toEqual([1, ["ASSUMED_ALIKE"]]);
+});
+
 it("sets aside, for CML, questions that are perfectly ordered against the rest", () => {
   // Nobody has either of the last two right without all of the first three, so the gap between them is infinite.
   const rows = [[1, 0, 0, 0, 0], [0, 1, 1, 0, 0], [0, 0, 1, 0, 0], [1, 1, 0, 0, 0], [1, 1, 1, 1, 0], [1, 1, 1, 0, 1]]; // prettier-ignore
