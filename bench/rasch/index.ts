@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { flagRates } from "./flags.js";
 import { apiSpeed, commandSpeed } from "./interfaces.js";
+import { realKeys } from "./real-keys.js";
 import { SIZES } from "./sizes.js";
 import { smallClasses } from "./small-classes.js";
 import { fitSpeed, growth } from "./speed.js";
@@ -29,6 +30,7 @@ export async function run(args: string[]): Promise<void> {
     command: () => commandSpeed(sizes),
     api: () => apiSpeed(sizes),
     small: () => smallClasses(Number(values.seed), Number(values.runs ?? 200)),
+    keys: () => realKeys(Number(values.seed), Number(values.runs ?? 200)),
     flags: () => flagRates(Number(values.seed), Number(values.runs ?? 500)),
   };
   const unknown = positionals.find((name) => !(name in parts));

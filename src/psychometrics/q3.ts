@@ -2,6 +2,7 @@ import { Cumulants, itemCumulants, type Items, probabilityCorrect } from "./mode
 import { type Columns, itemCount, offsets, personCount, type ResponseMatrix, topScore } from "./response-matrix.js";
 import type { ScoreGroups } from "./score-groups.js";
 import { correlationOfSums } from "./statistics.js";
+import { StepBits } from "./step-bits.js";
 
 /** For each score group and each item of its form: the expected score, and the sum of the residuals and their squares. */
 interface Cells {
@@ -29,15 +30,22 @@ export function forEachQ3(
   const products = new Uint32Array(itemCount(matrix));
   const nextEntry = matrix.start.slice();
   const visitedFor = new Int32Array(groups.score.length).fill(-1);
+  const bitsOf = StepBits.of(matrix, groups);
   for (let item = 0; item < itemCount(matrix); item++) {
+    const counted = new Set<StepBits>();
     for (let place = columns.start[item]; place < columns.start[item + 1]; place++) {
       const person = columns.person[place];
       const entry = nextEntry[person]++;
       const end = matrix.start[person + 1];
       const group = groups.groupOf[person];
-      if (columns.score[place] > 0) addProducts(matrix, entry, end, products);
+      const bits = bitsOf[group];
+      if (!bits && columns.score[place] > 0) addProducts(matrix, entry, end, products);
       if (visitedFor[group] === item) continue;
       visitedFor[group] = item;
+      if (bits && !counted.has(bits)) {
+        counted.add(bits);
+        bits.addProducts(entry - matrix.start[person], products);
+      }
       addGroup(
         cells,
         cells.start[group] + entry - matrix.start[person],
@@ -69,7 +77,7 @@ export function forEachQ3(
 /** The only part of the sums that needs single persons. */
 function addProducts({ item, score }: ResponseMatrix, entry: number, end: number, products: Uint32Array): void {
   const own = score[entry];
-  for (let later = entry + 1; later < end; later++) products[item[later]] += own * score[later];
+  for (let later = (entry + 1) | 0; later < end; later++) products[item[later]] += own * score[later];
 }
 
 function addGroup(

@@ -4,40 +4,39 @@ import { dot, logSumExp, sum } from "./statistics.js";
 
 /** In logits. Narrow enough to lose nothing that a smooth curve could show. */
 const BIN_WIDTH = 0.2;
+/** Odd, so that 0 lies in the middle of one. */
+const BINS = 201;
 
 /** Responses gathered by ability, so that fitting a curve takes the same time for any number of students. */
 export class AbilityBins {
   /** Each bin's mean ability, from the mean of all, in rising order. */
-  readonly ability: number[] = [];
-  readonly size: number[] = [];
-  private readonly binOf: Uint16Array;
+  readonly ability: number[];
+  readonly size: number[];
+  private readonly binOf: Uint8Array;
+  private readonly filled: number[];
 
   constructor(abilities: Float64Array) {
-    const centre = sum(abilities) / abilities.length;
-    let reach = 0;
-    for (let index = 0; index < abilities.length; index++) reach = Math.max(reach, Math.abs(abilities[index] - centre));
-    const middle = Math.ceil(reach / BIN_WIDTH) + 1;
-    const sizes = new Uint32Array(2 * middle + 1);
-    const totals = new Float64Array(sizes.length);
-    const binOf = (this.binOf = new Uint16Array(abilities.length));
+    const sizes = new Uint32Array(BINS);
+    const totals = new Float64Array(BINS);
+    const binOf = (this.binOf = new Uint8Array(abilities.length));
     for (let index = 0; index < abilities.length; index++) {
-      const bin = (binOf[index] = (abilities[index] - centre) / BIN_WIDTH + middle + 0.5);
-      sizes[bin | 0]++;
-      totals[bin | 0] += abilities[index] - centre;
+      const bin = Math.max(0, Math.min(BINS - 1, (abilities[index] / BIN_WIDTH + BINS / 2) | 0));
+      binOf[index] = bin;
+      sizes[bin]++;
+      totals[bin] += abilities[index];
     }
-    const packed = sizes.map((size, bin) => {
-      if (size === 0) return 0;
-      this.ability.push(totals[bin] / size);
-      return this.size.push(size) - 1;
-    });
-    for (let index = 0; index < binOf.length; index++) binOf[index] = packed[binOf[index]];
+    const centre = sum(totals) / abilities.length;
+    this.filled = indices(BINS).filter((bin) => sizes[bin] > 0);
+    this.size = this.filled.map((bin) => sizes[bin]);
+    this.ability = this.filled.map((bin) => totals[bin] / sizes[bin] - centre);
   }
 
   /** The sum of `outcomes`, each 0 or 1, in each bin. */
   successes(outcomes: Uint8Array): number[] {
-    const counts = new Uint32Array(this.size.length);
-    for (let index = 0; index < outcomes.length; index++) counts[this.binOf[index]] += outcomes[index];
-    return [...counts];
+    const { binOf } = this;
+    const counts = new Uint32Array(BINS);
+    for (let index = 0; index < outcomes.length; index++) counts[binOf[index]] += outcomes[index];
+    return this.filled.map((bin) => counts[bin]);
   }
 }
 

@@ -23,7 +23,7 @@ export const FAULTS = {
   MISKEY: "the key is swapped with a random distractor",
   NEGATIVE_DISCRIMINATION: "a slope of -0.7, with the choices unknown",
   NO_DISCRIMINATION: "a slope of 0",
-  MISFIT: "the strongest third are misled 80% of the time, on a question that is otherwise 73% right",
+  MISFIT: "the strongest third are misled 80% of the time, on a question of slope 1.3 and difficulty -1.2",
   DRIFT: "1.5 logits easier in the second of two terms",
   DIF: "1.5 logits harder for one of two sections",
   DEPENDENT: "half the students repeat their outcome on the second question",
@@ -69,7 +69,7 @@ export function simulateCourse({
     key: 0,
   }));
   if (fault === "MISKEY") items[0].key = 1 + random.int(OPTIONS - 1);
-  if (fault === "MISFIT") items[0].difficulty = -1.2;
+  if (fault === "MISFIT") Object.assign(items[0], { difficulty: -1.2, slope: 1.3 });
   items.forEach(({ key }, index) => {
     if (index % questions === 0) builder.addQuiz({ name: `Week ${index / questions + 1}`, source: "FILE" });
     const options = indices(OPTIONS).map((option) => ({

@@ -3,7 +3,7 @@ import type { Dataset } from "../../domain/dataset.js";
 import { ItemInspector } from "../../psychometrics/item-fit.js";
 import { fitOutsideItem, type OutsideResponses } from "../../psychometrics/outside-item.js";
 import { forEachQ3 } from "../../psychometrics/q3.js";
-import { type Columns, columnsOf, indices } from "../../psychometrics/response-matrix.js";
+import { type Columns, columnsOf } from "../../psychometrics/response-matrix.js";
 import { variance } from "../../psychometrics/statistics.js";
 import { curveFlag } from "../flags/curve.js";
 import { dependenceFlag, mayDepend } from "../flags/dependence.js";
@@ -155,11 +155,11 @@ export class ScaleExaminer {
     const partner = this.partners[item];
     if (!partner || !mayDepend(partner.q3, this.meanQ3!)) return null;
     const other = this.responsesTo(partner.item);
-    const outcome = new Map(
-      indices(other.person.length).map((index) => [other.person[index], other.passed[index] ? [0] : []]),
-    );
+    const outcome = new Int8Array(this.persons.marks.length).fill(-1);
+    other.person.forEach((person, index) => (outcome[person] = other.passed[index]));
+    const groups = [[], [0]];
     const label = labelOf(this.dataset.questions[this.scale.data.questions[partner.item]]);
-    const [comparison] = responses.compare([label], (index) => outcome.get(responses.person[index]) ?? null);
+    const [comparison] = responses.compare([label], (index) => groups[outcome[responses.person[index]]] ?? null);
     return dependenceFlag(comparison, Math.max(this.pairCounts[item], this.pairCounts[partner.item]));
   }
 }
