@@ -1,30 +1,33 @@
 import { expect, it } from "vitest";
 import { calibrateCourse } from "../../../src/analysis/calibration/calibrate-course.js";
 import { miskeyFlag } from "../../../src/analysis/flags/miskey.js";
-import { type Flag, FLAG_CODES } from "../../../src/domain/calibration.js";
+import type { Flag } from "../../../src/domain/calibration.js";
 import { questionContent } from "../../../src/domain/question.js";
 import { probabilityCorrect } from "../../../src/psychometrics/model.js";
 import { Random } from "../../../src/psychometrics/random.js";
 import { indices } from "../../../src/psychometrics/response-matrix.js";
 import { DEFAULTS } from "../../support/score-datasets.js";
-import { simulateCourse, type Simulation } from "../../support/simulated-course.js";
+import { FAULTS, simulateCourse, type Simulation } from "../../support/simulated-course.js";
 
 const flagsOf = (design: Omit<Simulation, "seed">, runs: number): Flag[][][] =>
   indices(runs).map((seed) =>
     calibrateCourse(simulateCourse({ ...design, seed }), DEFAULTS).questions.map(({ flags }) => flags),
   );
 
-it.each(FLAG_CODES)("finds a planted %s in most classes of 300, with a reason and a remedy", (fault) => {
-  const found = flagsOf({ students: 300, questions: 20, fault }, 5).flatMap(([first]) =>
-    first.filter(({ code }) => code === fault),
-  );
-  expect(found.length).toBeGreaterThanOrEqual(3);
-  for (const { message, reason, remedy, suggestedKey } of found) {
-    expect(message).toBe(`${reason} ${remedy}`);
-    expect(reason).not.toMatch(/NaN|undefined|logit/);
-    expect(suggestedKey).toEqual(fault === "MISKEY" ? [0] : null);
-  }
-});
+it.each(Object.keys(FAULTS) as (keyof typeof FAULTS)[])(
+  "finds a planted %s in most classes of 300, with a reason and a remedy",
+  (fault) => {
+    const found = flagsOf({ students: 300, questions: 20, fault }, 5).flatMap(([first]) =>
+      first.filter(({ code }) => code === fault),
+    );
+    expect(found.length).toBeGreaterThanOrEqual(3);
+    for (const { message, reason, remedy, suggestedKey } of found) {
+      expect(message).toBe(`${reason} ${remedy}`);
+      expect(reason).not.toMatch(/NaN|undefined|logit/);
+      expect(suggestedKey).toEqual(fault === "MISKEY" ? [0] : null);
+    }
+  },
+);
 
 it.each([30, 300])("flags few sound questions of varied discrimination with %i students", (students) => {
   const questions = flagsOf({ students, questions: 30, slopeSd: 0.45 }, 15).flat();
