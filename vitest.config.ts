@@ -13,9 +13,25 @@ const shared = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{reference,browser}/**"] } },
+      {
+        test: {
+          ...shared,
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/{reference,browser,moodle}/**"],
+        },
+      },
       { test: { ...shared, name: "reference", include: ["test/reference/**/*.test.ts"] } },
       { test: { ...shared, name: "browser", include: ["test/browser/**/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          name: "moodle",
+          include: ["test/moodle/**/*.test.ts"],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
     ],
   },
 });

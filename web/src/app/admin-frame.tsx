@@ -6,6 +6,7 @@ import { Frame } from "./frame";
 
 const t = texts({
   courses: ["Courses", "Kurse"],
+  platforms: ["Platforms", "Plattformen"],
 });
 
 const OwnCourse = graphql(`
@@ -22,7 +23,11 @@ export function AdminFrame() {
   const { kind, can } = useViewer();
   if (!can("QUESTIONS_READ")) return <Navigate to="/my" replace />;
   if (kind !== "ADMIN") return <ToOwnCourse />;
-  return <Frame tabs={[{ to: "/", label: t.courses, end: true }]} />;
+  return (
+    <Frame
+      tabs={[{ to: "/", label: t.courses, end: true }, can("ADMINISTER") && { to: "/platforms", label: t.platforms }]}
+    />
+  );
 }
 
 /** A member reaches one course, so they have no list to choose from. */

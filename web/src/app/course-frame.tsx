@@ -3,6 +3,7 @@ import { graphql, useData, useViewer } from "../api";
 import { Badge, Loaded, NotFound, Page } from "../components";
 import { JobProgress } from "../components/job-progress";
 import { texts } from "../i18n";
+import { useActivityTabs } from "../lti/tabs";
 import { CourseContext } from "./course";
 import { Frame } from "./frame";
 
@@ -23,6 +24,9 @@ const CourseFrameDocument = graphql(`
       name
       simulated
       levelCuts
+      lms {
+        product
+      }
       calibration @include(if: $staff) {
         scales {
           name
@@ -53,6 +57,7 @@ export function CourseFrame() {
   const tabs = [
     { to: `${path}/questions`, label: t.questions },
     can("QUESTIONS_IMPORT") && { to: `${path}/import`, label: t.import },
+    ...useActivityTabs(path, Boolean(course?.lms)),
   ];
   return (
     <Frame

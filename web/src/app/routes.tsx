@@ -16,12 +16,23 @@ const course: RouteObject[] = [
   { index: true, element: <Navigate to="questions" replace /> },
   { path: "questions", element: page(() => import("../pages/questions/questions")) },
   { path: "import", element: page(() => import("../pages/import/import")) },
+  { path: "activities", element: page(() => import("../lti/activities")) },
+  { path: "activities/:activityId", element: page(() => import("../lti/activity")) },
+  { path: "activities/:activityId/attempts/:attemptId", element: page(() => import("../lti/submission")) },
+  { path: "link/:ticket", element: page(() => import("../lti/link")) },
 ];
 
-const admin: RouteObject[] = [{ index: true, element: page(() => import("../pages/admin/courses")) }];
+const admin: RouteObject[] = [
+  { index: true, element: page(() => import("../pages/admin/courses")) },
+  { path: "platforms", element: page(() => import("../lti/platforms")) },
+];
 
 /** Pages with no navigation around them. */
-const bare: RouteObject[] = [{ path: "*", element: <NotFound /> }];
+const bare: RouteObject[] = [
+  { path: "my", element: page(() => import("../lti/my-activities")) },
+  { path: "my/:activityId", element: page(() => import("../lti/my-activity")) },
+  { path: "*", element: <NotFound /> },
+];
 
 export const routes: RouteObject[] = [
   {

@@ -1,0 +1,162 @@
+import { useParams } from "react-router";
+import { graphql, useAction, useData } from "../api";
+import { Button, Card, ErrorNote, Facts, Loaded, More, Note, NotFound, Page } from "../components";
+import type { MyActivityQuery } from "../generated/graphql";
+import { dateTime, texts } from "../i18n";
+import { words } from "../i18n/words";
+import { Answering } from "./answering";
+import { limitRows } from "./limits";
+import { StudentQuestion } from "./student-question";
+import { activityWords, availabilities } from "./words";
+import "./lti.css";
+
+const t = texts({
+  start: ["Begin", "Beginnen"],
+  again: ["Begin another attempt", "Neuen Versuch beginnen"],
+  timed: [
+    "The clock starts when you begin, and runs on if you leave the page.",
+    "Die Zeit läuft ab dem Beginn, auch wenn Sie die Seite verlassen.",
+  ],
+  handedIn: ["Your answers have been submitted.", "Ihre Antworten sind abgegeben."],
+  answers: ["Your answers", "Ihre Antworten"],
+});
+
+const MyActivity = graphql(`
+  query MyActivity($id: ID!) {
+    myActivity(id: $id) {
+      id
+      name
+      questionCount
+      maxScore
+      availability
+      opensAt
+      closesAt
+      timeLimitMinutes
+      attemptLimit
+      attempts {
+        id
+        number
+        secondsLeft
+        submittedAt
+        receipt
+        score
+        maxScore
+        questions {
+          position
+          type
+          text
+          html
+          maxScore
+          options {
+            text
+            html
+          }
+          chosen
+          answer
+          review {
+            score
+            feedback
+            correctOptions
+            rightAnswers
+            explanation
+          }
+        }
+      }
+    }
+  }
+`);
+const Start = graphql(`
+  mutation AttemptStart($activityId: ID!) {
+    attemptStart(input: { activityId: $activityId }) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+type Activity = NonNullable<MyActivityQuery["myActivity"]>;
+export type Attempt = Activity["attempts"][number];
+
+/** An activity that is about to open is watched, so that nobody has to launch it again. */
+function opensSoon({ myActivity }: MyActivityQuery): boolean {
+  return myActivity?.availability === "NOT_OPEN" && Date.parse(myActivity.opensAt!) - Date.now() < 15 * 60_000;
+}
+
+export default function MyActivityPage() {
+  const query = useData(MyActivity, { id: useParams().activityId! }, { pollWhile: opensSoon });
+  return (
+    <Loaded query={query}>
+      {({ myActivity: activity }) => {
+        if (!activity) return <NotFound />;
+        const current = activity.attempts.find(({ submittedAt }) => !submittedAt);
+        return (
+          <Page
+            title={activity.name}
+            lead={`${words.questionCount(activity.questionCount)}, ${words.markCount(activity.maxScore)}`}
+            narrow
+          >
+            {current ? (
+              <Answering key={current.id} attempt={current} loadedAt={query.dataUpdatedAt} />
+            ) : (
+              <Overview activity={activity} />
+            )}
+          </Page>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Overview({ activity }: { activity: Activity }) {
+  const { id: activityId, availability, attempts, timeLimitMinutes } = activity;
+  const start = useAction(Start);
+  return (
+    <>
+      {attempts.length > 0 && (
+        <div role="status">
+          <Note tone="good">{t.handedIn}</Note>
+        </div>
+      )}
+      {attempts.toReversed().map((attempt) => (
+        <Submitted key={attempt.id} attempt={attempt} released={availability === "RELEASED"} />
+      ))}
+      <Card>
+        <Facts rows={limitRows(activity)} />
+        {availability !== "OPEN" ? (
+          <p>{availabilities[availability]}</p>
+        ) : (
+          <>
+            {timeLimitMinutes && <p>{t.timed}</p>}
+            <ErrorNote error={start.error} />
+            <div className="row">
+              <Button kind="primary" busy={start.isPending} onClick={() => start.mutate({ activityId })}>
+                {attempts.length > 0 ? t.again : t.start}
+              </Button>
+            </div>
+          </>
+        )}
+      </Card>
+    </>
+  );
+}
+
+function Submitted({ attempt, released }: { attempt: Attempt; released: boolean }) {
+  const { number, submittedAt, receipt, score, maxScore } = attempt;
+  const questions = attempt.questions.map((question) => (
+    <StudentQuestion key={question.position} question={question} />
+  ));
+  return (
+    <Card title={activityWords.attempt(number)}>
+      <Facts
+        rows={[
+          [activityWords.submitted, dateTime(submittedAt!)],
+          [activityWords.receipt, <code key={0}>{receipt}</code>],
+          [words.marks, score == null ? activityWords.awaiting : activityWords.outOf(score, maxScore)],
+        ]}
+      />
+      {released ? questions : <More label={t.answers}>{questions}</More>}
+    </Card>
+  );
+}

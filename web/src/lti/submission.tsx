@@ -1,0 +1,204 @@
+import { Link, useParams } from "react-router";
+import { graphql, useAction, useData, useViewer } from "../api";
+import { useDraft } from "../api/drafts";
+import { useCourse } from "../app/course";
+import { Badge, Button, Card, ErrorNote, Facts, Field, Form, Loaded, NotFound, Page, toast } from "../components";
+import { RichText } from "../components/rich-text";
+import type { SubmissionQuery } from "../generated/graphql";
+import { dateTime, number, texts } from "../i18n";
+import { words } from "../i18n/words";
+import { studentLabel } from "./exception-dialog";
+import { activityWords } from "./words";
+import "./lti.css";
+
+const t = texts({
+  next: ["Next to mark", "Nächste Abgabe bewerten"],
+  score: [(most: string) => `Marks, out of ${most}`, (most) => `Punkte, von ${most}`],
+  comment: ["Comment for the student", "Kommentar für die Person"],
+  save: ["Save the mark", "Bewertung speichern"],
+});
+
+const Submission = graphql(`
+  query Submission($id: ID!) {
+    node(id: $id) {
+      __typename
+      ... on Attempt {
+        id
+        number
+        submission {
+          submittedAt
+          receipt
+        }
+        student {
+          id
+          name
+          sourceId
+        }
+        responses(first: 500) {
+          nodes {
+            id
+            status
+            text
+            score
+            maxScore
+            question {
+              id
+            }
+            marks {
+              feedback
+            }
+            version {
+              text
+              html
+              referenceAnswers
+              options {
+                text
+                correct
+              }
+              acceptedAnswers {
+                text
+                credit
+              }
+            }
+          }
+        }
+      }
+    }
+  }
+`);
+const Siblings = graphql(`
+  query SubmissionSiblings($id: ID!) {
+    activity(id: $id) {
+      name
+      quiz {
+        items(first: 500) {
+          nodes {
+            question {
+              id
+            }
+          }
+        }
+        attempts(finished: true, first: 500) {
+          nodes {
+            id
+            responses(status: AWAITING_MARK, first: 0) {
+              totalCount
+            }
+          }
+        }
+      }
+    }
+  }
+`);
+const Mark = graphql(`
+  mutation MarkByHand($input: ResponseMarkInput!) {
+    responseMark(input: $input) {
+      userErrors {
+        code
+        message
+      }
+    }
+  }
+`);
+
+type Response = Extract<SubmissionQuery["node"], { __typename: "Attempt" }>["responses"]["nodes"][number];
+
+export default function SubmissionPage() {
+  const { activityId = "", attemptId = "" } = useParams();
+  const home = `${useCourse().path}/activities/${activityId}`;
+  const query = useData(Submission, { id: attemptId });
+  return (
+    <Loaded query={useData(Siblings, { id: activityId })}>
+      {({ activity }) => (
+        <Loaded query={query}>
+          {({ node: attempt }) => {
+            if (!activity || attempt?.__typename !== "Attempt" || !attempt.submission?.submittedAt) return <NotFound />;
+            const order = activity.quiz.items.nodes.map(({ question }) => question.id);
+            const responses = order.flatMap((id) =>
+              attempt.responses.nodes.filter(({ question }) => question.id === id),
+            );
+            const next = activity.quiz.attempts.nodes.find(
+              ({ id, responses }) => id !== attempt.id && responses.totalCount > 0,
+            );
+            const { submittedAt, receipt } = attempt.submission;
+            return (
+              <Page
+                narrow
+                title={studentLabel(attempt.student)}
+                back={{ to: home, label: activity.name }}
+                lead={`${activityWords.attempt(attempt.number)} · ${dateTime(submittedAt)} · ${activityWords.receipt} ${receipt}`}
+                actions={
+                  next && (
+                    <Link className="button" to={`${home}/attempts/${next.id}`}>
+                      {t.next}
+                    </Link>
+                  )
+                }
+              >
+                {responses.map((response, index) => (
+                  <MarkedResponse key={response.id} response={response} place={index + 1} />
+                ))}
+              </Page>
+            );
+          }}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+function MarkedResponse({ response, place }: { response: Response; place: number }) {
+  const { status, text, score, maxScore, version } = response;
+  const key = [
+    ...version.options.filter(({ correct }) => correct).map((option) => option.text),
+    ...version.acceptedAnswers.filter(({ credit }) => credit >= 1).map((answer) => answer.text),
+    ...version.referenceAnswers,
+  ];
+  const badge =
+    status === "AWAITING_MARK" ? (
+      <Badge tone="warn">{activityWords.awaiting}</Badge>
+    ) : (
+      <Badge>{activityWords.outOf(score ?? 0, maxScore)}</Badge>
+    );
+  return (
+    <Card title={activityWords.question(place)} actions={badge}>
+      <RichText text={version.text} html={version.html} />
+      <p className={text ? "given-answer" : "muted"}>{text ?? activityWords.blank}</p>
+      {key.length > 0 && <Facts rows={[[activityWords.rightAnswer, <RichText key={0} text={key.join("\n")} />]]} />}
+      {useViewer().can("MARK") && <MarkForm response={response} />}
+    </Card>
+  );
+}
+
+function MarkForm({ response: { id, score, maxScore, marks } }: { response: Response }) {
+  const [draft, setDraft, discard] = useDraft(`mark:${id}`, {
+    score: String(score ?? ""),
+    feedback: marks.at(-1)?.feedback ?? "",
+  });
+  const mark = useAction(Mark, () => (discard(), toast(words.saved)));
+  return (
+    <Form
+      className="inline-form mark-form"
+      onSubmit={() => mark.mutate({ input: { id, score: Number(draft.score), feedback: draft.feedback || null } })}
+    >
+      <Field label={t.score(number(maxScore))}>
+        <input
+          type="number"
+          required
+          min={0}
+          max={maxScore}
+          step="any"
+          value={draft.score}
+          onChange={(event) => setDraft({ ...draft, score: event.target.value })}
+        />
+      </Field>
+      <Field label={t.comment}>
+        <input value={draft.feedback} onChange={(event) => setDraft({ ...draft, feedback: event.target.value })} />
+      </Field>
+      <Button type="submit" kind={score == null ? "primary" : "plain"} busy={mark.isPending}>
+        {t.save}
+      </Button>
+      <ErrorNote error={mark.error} />
+    </Form>
+  );
+}
