@@ -40,8 +40,7 @@ export function planFor(
   return {
     device,
     precision,
-    // The WebGPU provider shares one context, which is not safe across threads.
-    runners: device === "webgpu" ? 1 : (threads ?? defaults.runners),
+    runners: device === "cpu" ? (threads ?? defaults.runners) : Math.min(threads ?? Infinity, defaults.runners),
     batchTokens: batchTokens ?? defaults.batchTokens,
     padded: device !== "cpu",
   };

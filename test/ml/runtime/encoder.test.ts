@@ -60,6 +60,7 @@ describe("the compiled graph", () => {
   it.each([
     ["fp32", false, 0.99999],
     ["fp32", true, 0.99999],
+    ["fp16", true, 0.9999],
     ["int8", false, 0.999],
   ] as const)("in %s (padded: %s) is BERT, whatever shares the batch", async (precision, padded, least) => {
     const checkpoint = await openCheckpoint(settings, () => undefined);

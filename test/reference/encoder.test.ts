@@ -1,0 +1,39 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { Inference } from "../../src/ml/runtime/inference.js";
+import { DEFAULT_ENCODER, inferenceSettings } from "../../src/ml/runtime/settings.js";
+import { cosine, dot } from "../../src/ml/text/vectors.js";
+
+const TEXTS = [
+  "Why does ice float on water?",
+  "Warum schwimmt Eis auf Wasser?",
+  "为什么冰会浮在水面上？",
+  "Name the capital of Peru.",
+  "Solve x² − 4 = 0 for x.",
+];
+/** The cosines of the first text with the others, from the same weights run in NumPy on the Rust tokenizer's ids. */
+const EXPECTED = [0.944, 0.9687, -0.0921, 0.1649];
+
+const settings = { ...inferenceSettings(process.env), device: "cpu", encoder: DEFAULT_ENCODER, threads: 1 } as const;
+const exact = new Inference({ ...settings, precision: "fp32" });
+const fast = new Inference({ ...settings, precision: undefined });
+beforeAll(async () => {
+  await exact.ready();
+  await fast.ready();
+  expect(fast.status().message).toContain("runs on cpu in int8");
+}, 900_000);
+afterAll(() => Promise.all([exact.close(), fast.close()]));
+
+async function rows(inference: Inference): Promise<Float32Array[]> {
+  const { values, width } = (await inference.embed(TEXTS, "interactive"))!;
+  return TEXTS.map((_, at) => values.subarray(at * width, (at + 1) * width));
+}
+
+it("gives the default encoder's similarities in English, German and Chinese", async () => {
+  const [first, ...others] = await rows(exact);
+  expect(others.map((row) => dot(first, row))).toEqual(EXPECTED.map((value) => expect.closeTo(value, 3)));
+});
+
+it("keeps int8 within a cosine of 0.999 of full precision", async () => {
+  const [wanted, actual] = await Promise.all([rows(exact), rows(fast)]);
+  actual.forEach((row, at) => expect(cosine(row, wanted[at])).toBeGreaterThan(0.999));
+});
