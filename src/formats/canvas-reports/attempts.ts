@@ -5,7 +5,7 @@ import { FileError } from "../../domain/errors.js";
 import { counted, quoted } from "../../domain/phrases.js";
 import { questionContent, type QuestionType } from "../../domain/question.js";
 import { anonymousAlias, numberAttempts } from "../reports.js";
-import { parseNumber } from "../table/numbers.js";
+import { parseMark } from "../table/numbers.js";
 import { cellAt, isMissing, place, widthOf, type Row, type Table } from "../table/table.js";
 import { parseTimes } from "../table/times.js";
 
@@ -60,7 +60,7 @@ export function readAttempts(
       builder.addStudent({ id: value, aliases, name: name || null, sections: sections.split(", ").filter(Boolean) }),
     );
     submitted.push(time);
-    const number = Math.min(Math.max(1, Math.round(parseNumber(cellAt(row, columns.attempt)) ?? 1)), 10_000);
+    const number = Math.min(Math.max(1, Math.round(parseMark(cellAt(row, columns.attempt)) ?? 1)), 10_000);
     readRow(row, builder.addAttempt({ quiz: 0, student, number }));
   });
   if (submitted.length === 0) {
@@ -93,7 +93,7 @@ export function textAt(row: Row, column: number): string {
 /** Null for an empty cell. */
 export function pointsAt(table: Table, row: Row, column: number): number | null {
   const cell = cellAt(row, column);
-  const points = parseNumber(cell);
+  const points = parseMark(cell);
   if (points !== null || isMissing(cell)) return points;
   throw new FileError(table.name, place(row, column), `${quoted(cell)} is not a number of points.`);
 }

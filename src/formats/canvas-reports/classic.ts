@@ -4,7 +4,7 @@ import { FileError } from "../../domain/errors.js";
 import { counted, listed } from "../../domain/phrases.js";
 import { tableReader } from "../reader.js";
 import { nameAfterFile } from "../reports.js";
-import { parseNumber } from "../table/numbers.js";
+import { parseMark } from "../table/numbers.js";
 import { cellAt, columnOf, findHeader, place, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
 import { looksLikeTime } from "../table/times.js";
 import { addQuestion, pointsAt, readAttempts, textAt, type StudentColumns } from "./attempts.js";
@@ -68,7 +68,7 @@ function questionColumns(table: Table, { header, submitted, attempt }: StudentCo
 /** R and pandas make repeated headings unique: "X1.0.1", "1.0.1", "1.0...12". */
 function pointsPossible(heading: string): number | null {
   if (/^(X(\.\d+)?)?$/.test(heading)) return 0;
-  return parseNumber(heading.replace(/^X|\.\.\.\d+$/g, "").replace(/^(\d+\.\d+)\.\d+$/, "$1"));
+  return parseMark(heading.replace(/^X|\.\.\.\d+$/g, "").replace(/^(\d+\.\d+)\.\d+$/, "$1"));
 }
 
 function readClassic(table: Table, layout: StudentColumns): Dataset {
@@ -94,7 +94,7 @@ function readClassic(table: Table, layout: StudentColumns): Dataset {
     if (row.cells.length < correctCount) {
       throw new FileError(table.name, `row ${row.number}`, "it is cut short. Download the report again.");
     }
-    correctCounts.push(parseNumber(cellAt(row, correctCount)));
+    correctCounts.push(parseMark(cellAt(row, correctCount)));
     questions.forEach(({ column }, question) => {
       const text = textAt(row, column) || null;
       const points = pointsAt(table, row, column + 1);

@@ -63,7 +63,9 @@ function identifyInSlot(context: JoinContext, held: number[], arrived: number[])
     }
   } else {
     for (const question of reported) {
-      const same = closest(pool, question, better, "loose");
+      // The one question of a slot is the same even if its key has been corrected.
+      const only = better.length + fewer.length === 2 && pool.keysOf(better[0]).loose === pool.keysOf(question).loose;
+      const same = only ? better[0] : closest(pool, question, better, "loose");
       if (same !== undefined) unite(pool, same, question);
     }
   }
@@ -103,6 +105,13 @@ function bestKnown(pool: QuestionPool, questions: number[]): number {
 
 /** The one of a few candidates that reads like `question`, by the strictest test that leaves any. */
 function closest(pool: QuestionPool, question: number, candidates: number[], key: keyof Keys): number | undefined {
+  const { content } = pool.questions[question];
+  const copy = candidates.find((other) => {
+    const reported =
+      pool.known(other) === Known.FROM_REPORT && pool.keysOf(other).wording === pool.keysOf(question).wording;
+    return reported && keyOf(pool.questions[other].content) === keyOf(content);
+  });
+  if (copy !== undefined) return copy;
   for (const test of ["summary", key] as const) {
     const alike = candidates.filter((other) => pool.keysOf(other)[test] === pool.keysOf(question)[test]);
     if (alike.length > 0)

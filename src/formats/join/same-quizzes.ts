@@ -47,7 +47,9 @@ export function matchQuizzes(context: JoinContext, bases: QuizView[], arrivals: 
       const { base, incoming, ground } = candidate;
       if (taken.has(base) || matches.has(incoming)) continue;
       const rivals = open.filter((other) => other.base === base || other.incoming === incoming);
-      if (ground === Ground.TOO_WEAK || (rivals.length > 1 && ground < Ground.ID)) {
+      // A bare list of questions that two quizzes both have adds nothing to either, and is no third quiz.
+      const idle = ground === Ground.QUESTIONS && incoming.attempts.length + incoming.quiz.aliases.length === 0;
+      if (ground === Ground.TOO_WEAK || (rivals.length > 1 && ground < Ground.ID && !idle)) {
         doubted.set(
           incoming,
           open.filter((other) => other.incoming === incoming),

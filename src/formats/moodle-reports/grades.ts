@@ -25,6 +25,9 @@ type GradesLayout = ReportLayout & { marks: MarkColumn[] };
 /** "Q. 1 /0.45", which R makes "Q..1..0.45". The quiz's own grade and its parts have no space before the slash. */
 const MARK_HEADING = /^(.*\S)(?:\s+\/\s*|\.\.)(\d+(?:[.,٫](\d+))?)$/;
 
+/** Certainty-based marking multiplies a right answer's mark by up to 3, and charges up to 6 for a wrong one. */
+const MOST_CERTAINTY = 6;
+
 export const moodleGradesReader = tableReader("Moodle Grades report", gradesLayout, readGrades);
 
 function gradesLayout(table: Table): GradesLayout | null {
@@ -54,12 +57,16 @@ function readGrades(table: Table, layout: GradesLayout): Dataset {
     builder.warn("WORTH_NOTHING", `${table.name} has no marks for question ${listed(unweighted)}, which is worth 0.`);
   }
 
+  let certaintyBased = false;
   let awaitingWords: string | null = null;
   /** Null for "Requires grading", in whatever language: it is the only wording that a cell of marks can hold. */
   function scoreOf(row: Row, { column, maxScore, rounding }: MarkColumn): number | null {
     const cell = cellAt(row, column);
     const mark = parseNumber(cell);
-    if (mark !== null) return shareOf(mark, maxScore, rounding) * maxScore;
+    if (mark !== null && Math.abs(mark) <= MOST_CERTAINTY * (maxScore + rounding)) {
+      certaintyBased ||= mark > 1.5 * maxScore;
+      return shareOf(mark, maxScore, rounding) * maxScore;
+    }
     if (!/\p{Nd}/u.test(cell) && cell.toLowerCase() === (awaitingWords ??= cell.toLowerCase())) return null;
     throw new FileError(table.name, place(row, column), `${quoted(cell)} is not a mark.`);
   }
@@ -80,5 +87,13 @@ function readGrades(table: Table, layout: GradesLayout): Dataset {
       });
     },
   });
-  return builder.build();
+  const dataset = builder.build();
+  if (certaintyBased) withoutCertainty(table, dataset);
+  return dataset;
+}
+
+function withoutCertainty(table: Table, { responses: { score, question }, quizzes, warnings }: Dataset): void {
+  score.forEach((mark, row) => (score[row] = Math.min(Math.max(mark, 0), quizzes[0].items[question[row]].maxScore)));
+  const message = `${table.name} has marks above their maximum, as certainty-based marking gives. Each counts as full marks, and each penalty as 0.`;
+  warnings.push({ code: "CERTAINTY_BASED", message });
 }

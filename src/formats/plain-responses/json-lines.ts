@@ -1,7 +1,7 @@
 import { FileError } from "../../domain/errors.js";
 import { checkLimit } from "../limits.js";
 import type { Reader } from "../reader.js";
-import { parseNumber } from "../table/numbers.js";
+import { parseMark } from "../table/numbers.js";
 import { AnswerCollector, type Answer } from "./answers.js";
 
 export const answerLinesReader: Reader = {
@@ -53,6 +53,6 @@ function answerIn(record: Record<string, unknown>, refuse: (cause: string) => ne
   const text = textOf("text");
   if (questionId === null) return refuse('"questionId" is missing.');
   if (!("text" in record) && !("score" in record)) return refuse('an answer needs "text" or "score".');
-  const score = mark === null ? null : (parseNumber(mark) ?? refuse('"score" must be a number.'));
+  const score = mark === null ? null : (parseMark(mark) ?? refuse('"score" must be a number.'));
   return { id, questionId, studentId, text, score };
 }

@@ -2,7 +2,7 @@ import type { Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { quoted } from "../../domain/phrases.js";
 import { tableReader } from "../reader.js";
-import { parseNumber } from "../table/numbers.js";
+import { parseMark } from "../table/numbers.js";
 import {
   cellAt,
   columnOf,
@@ -74,7 +74,7 @@ function readLongTable(table: Table, layout: LongLayout): Dataset {
   table.forEachRow(layout.header, (row) => {
     const numberAt = (column: number): number | null => {
       const cell = cellAt(row, column);
-      const number = parseNumber(cell);
+      const number = parseMark(cell);
       if (number !== null || isMissing(cell)) return number;
       if (/^(true|false)$/i.test(cell)) return Number(cell.length === 4);
       throw new FileError(table.name, place(row, column), `${quoted(cell)} is not a number.`);

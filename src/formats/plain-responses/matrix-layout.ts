@@ -1,4 +1,4 @@
-import { parseNumber } from "../table/numbers.js";
+import { parseMark } from "../table/numbers.js";
 import { cellAt, headerKey, isMissing, sampleBelow, widthOf, type Row, type Table } from "../table/table.js";
 import { SECTION_KEYS, STUDENT_KEYS } from "./students.js";
 
@@ -77,9 +77,7 @@ function headerOf(table: Table): Row | null {
 
 function columnsOf(header: Row, rows: Row[]): Column[] {
   const isShort = (cell: string): boolean =>
-    parseNumber(cell) !== null ||
-    /^([a-z*?-]|true|false|[a-h]([,; ]+[a-h])+)$/i.test(cell) ||
-    /^[A-H]{2,5}$/.test(cell);
+    parseMark(cell) !== null || /^([a-z*?-]|true|false|[a-h]([,; ]+[a-h])+)$/i.test(cell) || /^[A-H]{2,5}$/.test(cell);
   return Array.from({ length: widthOf(header) }, (_, column) => {
     const cells = rows.map((row) => cellAt(row, column)).filter((cell) => !isMissing(cell));
     const id = cellAt(header, column);
@@ -101,7 +99,7 @@ function holdsIds([first, second]: Column[], rowCount: number): boolean {
 /** A total stands at one end, and is called so or else adds up. */
 function withoutTotals(columns: Column[], rows: Row[]): Column[] {
   const kept = [...columns];
-  const numberAt = (row: Row, { column }: Column): number => parseNumber(cellAt(row, column)) ?? 0;
+  const numberAt = (row: Row, { column }: Column): number => parseMark(cellAt(row, column)) ?? 0;
   const addsUp = (total: Column, parts: Column[]): boolean =>
     parts.length >= 3 &&
     rows.length >= 5 &&

@@ -2,7 +2,7 @@ import { DatasetBuilder } from "../../domain/dataset-builder.js";
 import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { counted, listed, quoted } from "../../domain/phrases.js";
-import { parseNumber } from "../table/numbers.js";
+import { parseMark } from "../table/numbers.js";
 import { cellAt, isMissing, place, type Row, type Table } from "../table/table.js";
 import type { MatrixLayout } from "./matrix-layout.js";
 import { readMatrixRows, startMatrix } from "./matrix-rows.js";
@@ -33,14 +33,14 @@ export function readScoreMatrix(table: Table, layout: MatrixLayout): Dataset {
     for (let question = 0; question < columns.length; question++) {
       const cell = row.cells[columns[question]];
       if (!cell) continue;
-      const score = parseNumber(cell) ?? otherThanNumber(row, columns[question]);
+      const score = parseMark(cell) ?? otherThanNumber(row, columns[question]);
       if (score === null) continue;
       if (score > highest[question]) highest[question] = score;
       builder.responses.add(attempt, question, ResponseStatus.MARKED, score);
     }
   }
   readMatrixRows(table, layout, builder, readRow, (row) => {
-    stated = Array.from(columns, (column) => parseNumber(cellAt(row, column)));
+    stated = Array.from(columns, (column) => parseMark(cellAt(row, column)));
   });
   highest.forEach((mark, question) => setMaximum(builder, question, mark, stated[question] ?? null));
 

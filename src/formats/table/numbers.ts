@@ -15,6 +15,12 @@ export function parseNumber(cell: string): number | null {
   return Number.isFinite(value) ? value + 0 : null;
 }
 
+/** Null too for a number that no mark could be, such as an id or a time. */
+export function parseMark(cell: string): number | null {
+  const number = parseNumber(cell);
+  return number !== null && Math.abs(number) < 1e6 ? number : null;
+}
+
 export function latinDigits(text: string): string {
   return text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
     // Unicode keeps each script's digits together, from zero up.

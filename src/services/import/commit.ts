@@ -2,7 +2,7 @@ import type { Dataset } from "../../domain/dataset.js";
 import { UserError } from "../../domain/errors.js";
 import type { FileSummary, ImportSummary } from "../../domain/import.js";
 import { counted } from "../../domain/phrases.js";
-import { Import, ImportStudentUndo, ImportUndo, type UndoLog } from "../../entities/index.js";
+import { Import, ImportUndo, type UndoLog } from "../../entities/index.js";
 import { jobCaller } from "../access.js";
 import type { Context } from "../context.js";
 import { evidenceChanged } from "../courses.js";
@@ -12,7 +12,7 @@ import { loadHeldCourse } from "./held-course.js";
 import type { ImportPlan } from "./plan.js";
 import { removeQuestions, writeQuestions, writeQuizzes } from "./write-questions.js";
 import { writeResponses } from "./write-responses.js";
-import { writeAttempts, writeStudents, type StudentLogs } from "./write-students.js";
+import { writeAttempts, writeStudentLogs, writeStudents, type StudentLogs } from "./write-students.js";
 
 /** What is to be imported. */
 export interface Arrival {
@@ -86,10 +86,7 @@ async function write(ctx: Context, { id: importId, courseId }: Import, plan: Imp
   const about = plan.about.questions.map((index) => plan.questions.wordings[index].questionId);
   const questionIds = [...new Set([...about, ...log.before.questions.map(({ id }) => id)])];
   const [undo] = await ctx.db.insert(ImportUndo, [{ courseId, importId, quizIds, questionIds, log }]);
-  await ctx.db.insert(
-    ImportStudentUndo,
-    [...studentLogs].map(([studentId, log]) => ({ undoId: undo.id, studentId, log })),
-  );
+  await writeStudentLogs(ctx, undo.id, studentLogs);
   await evidenceChanged(ctx, courseId);
 
   const rescored = await applyCorrectedKeys(ctx, courseId, questionIds);

@@ -6,7 +6,7 @@ import { appendMarks } from "../marks.js";
 import type { ImportPlan } from "./plan.js";
 import type { StudentLogs } from "./write-students.js";
 
-const ROWS_A_STATEMENT = 20_000;
+const ROWS_A_STATEMENT = 10_000;
 const { MARKED, BLANK } = ResponseStatus;
 
 export async function writeResponses(

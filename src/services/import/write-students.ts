@@ -13,6 +13,8 @@ import { mergeStudents } from "./merge-students.js";
 import type { ImportPlan } from "./plan.js";
 import { updateRows } from "./update-rows.js";
 
+const LOG_ENTRIES_A_STATEMENT = 4000;
+
 /** By student id, for those who were there before the import. */
 export type StudentLogs = Map<number, StudentUndoLog>;
 
@@ -99,4 +101,21 @@ export async function writeAttempts({ db }: Context, courseId: number, plan: Imp
   );
   fresh.forEach((index, at) => (ids.attempts[index] = added[at].id));
   log.added.attempts = added.map(({ id }) => id);
+}
+
+/** A few at a time: PostgreSQL needs many times a JSON document's size to read it, and the embedded one never shrinks. */
+export async function writeStudentLogs({ db }: Context, undoId: number, logs: StudentLogs): Promise<void> {
+  let batch: { studentId: number; log: StudentUndoLog }[] = [];
+  let [entries, left] = [0, logs.size];
+  for (const [studentId, log] of logs) {
+    batch.push({ studentId, log });
+    entries += 1 + (log.responses?.length ?? 0);
+    if (--left > 0 && entries < LOG_ENTRIES_A_STATEMENT) continue;
+    await db.query(
+      `INSERT INTO import_student_undo ("undoId", "studentId", log)
+       SELECT $1, "studentId", log FROM jsonb_to_recordset($2) AS fresh ("studentId" int, log jsonb)`,
+      [undoId, JSON.stringify(batch)],
+    );
+    [batch, entries] = [[], 0];
+  }
 }

@@ -240,6 +240,18 @@ describe("a Grades report", () => {
     expect(marksOf(await readFiles([file]))).toEqual(marksOf(gradesAlone));
   });
 
+  it("takes the certainty out of certainty-based marks", async () => {
+    const dataset = await readFiles([
+      edited(GRADES, (text) => text.replace("1.21,0.00,0.45,0.00", "1.21,1.36,0.45,-2.73")),
+    ]);
+    expect(
+      responsesOf(dataset)
+        .slice(0, 3)
+        .map(({ mark }) => mark),
+    ).toEqual([1, 0.5, 0]);
+    expect(codesOf(dataset)).toContain("CERTAINTY_BASED");
+  });
+
   it("keeps the numbers that a teacher gave the questions", async () => {
     const { quizzes } = await readFiles([
       edited(GRADES, (text) => text.replace("Q. 1 /", "Q. 1a /").replace("Q. 2 /", "Q. 1b /")),
