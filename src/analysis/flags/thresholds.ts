@@ -26,7 +26,7 @@ export const THRESHOLDS = {
   /** Standard deviations below the similarity that a question's level predicts. */
   variationZ: 3,
   /** Standard deviations above the predicted difficulty, for a question that is also very hard. */
-  surpriseZ: 3,
+  surpriseZ: 3.25,
   hardErrorRate: 0.65,
   /** The share of students who skip a question, and the chance that so many would skip a sound one. */
   skippedShare: 0.3,

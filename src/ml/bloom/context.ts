@@ -8,11 +8,6 @@ const TOPIC_WEIGHT = 0.25;
 /** A long scenario has more words than any slide could hold. */
 const LONGEST_TOPIC = 8;
 const MOST_PASSAGES = 3;
-/** Words that set the task or hold a sentence together, and that slides leave out. */
-const EMPTY_WORDS = `explain describe following purpose role function two three mean give briefly difference advantage
-  benefit make provide cause need lead let use allow therefore thus hence whether once every only more most much not
-  without again both all same
-  erklären erläutern beschreiben warum wozu folgenden zwei drei kurz dient aufgabe vorteil deshalb daher sodass nicht`;
 
 interface Query {
   /** The answer's terms that the question does not give away. */
@@ -50,16 +45,14 @@ export function findContexts(
 }
 
 function contextOf(question: QuestionContent, keys: string[], index: PassageIndex): InstructionalContext | null {
-  const empty = index.terms(EMPTY_WORDS);
-  const telling = (text: string): string[] => index.terms(text).filter((term) => !empty.includes(term));
-  const asked = telling(question.text);
+  const asked = index.terms(question.text);
   // Any one reference answer will do, but all the right options and pairs are needed.
   const answers = question.options.length + question.pairs.length > 0 ? [keys.join("\n")] : keys;
   const findings = answers.flatMap((answer) => {
     const own =
       question.type === "TRUE_FALSE"
         ? asked
-        : telling(answer).filter((term) => !asked.some((each) => related(term, each)));
+        : index.terms(answer).filter((term) => !asked.some((each) => related(term, each)));
     return own.length > 0 ? search(index, { answer: own, denied: index.denied(answer), asked }) : [];
   });
   if (findings.length === 0) return null;
@@ -81,7 +74,7 @@ function search(index: PassageIndex, query: Query): Finding {
   const passages: number[] = [];
   let missing = answer;
   while (missing.length > 0 && passages.length < MOST_PASSAGES) {
-    const fewest = passages.length === 0 ? 1 : Math.max(2, answer.length / 4);
+    const fewest = passages.length === 0 ? 1 : Math.max(2, answer.length / 5);
     let best = { passage: -1, merit: 0 };
     for (const [passage, count] of tally(missing.map(stating))) {
       const topic = Math.min(1, (topicHits.get(passage) ?? 0) / topicSize);
@@ -93,23 +86,55 @@ function search(index: PassageIndex, query: Query): Finding {
     passages.push(best.passage);
     missing = missing.filter((term) => !stating(term).has(best.passage));
   }
-  const coverage = 1 - missing.length / answer.length;
-  const named = asked.filter((term) => passages.some((passage) => index.holding(term).has(passage)));
-  const topic = Math.min(1, named.length / topicSize);
-  const headed = passages.some((passage) => index.heading(passage).some((h) => asked.some((term) => related(term, h))));
-  return { coverage, presented: coverage >= coverageNeeded(query, topic, headed), passages };
+  const signs = signsOf(index, query, passages, missing);
+  return { coverage: signs.coverage, presented: givesAnswer(signs, query), passages };
 }
 
-/**
- * A slide on a rival subject, such as price floors for price ceilings, uses nearly the same words. So the less of the
- * question that the passages name, the more of the answer they must hold. Set on bench/context/development.txt.
- */
-function coverageNeeded({ answer, asked }: Query, topic: number, headed: boolean): number {
-  // An answer of a word or two turns up anywhere.
-  if (answer.length <= 2) return topic >= 0.6 ? 1 : Infinity;
-  // A true-or-false statement is its own answer.
-  if (topic < 0.4 || answer === asked) return 0.9;
-  return headed ? 0.55 : 0.7;
+/** What tells a slide that gives the answer from one that only uses its words. Each is from 0 to 1. */
+interface Signs {
+  /** The share of the answer's terms that the passages hold. */
+  coverage: number;
+  /** The share of its neighbouring terms that stand together in one line. */
+  cohesion: number;
+  /** In the lines that hold any of it, the share of the terms that are the question's or the answer's. */
+  focus: number;
+  /** The share of the question's terms that the passages hold. */
+  topic: number;
+  /** Whether they have the opposite of a term that they lack, as a slide on price floors has for price ceilings. */
+  opposed: number;
+}
+
+function signsOf(index: PassageIndex, { answer, asked }: Query, passages: number[], missing: string[]): Signs {
+  const lines = passages
+    .flatMap((passage) => index.passages[passage].text.split("\n"))
+    .map((line) => index.terms(line));
+  const words = [...new Set(lines.flat())];
+  const holds = (line: string[], term: string): boolean => line.some((word) => index.matches(term, word));
+  const together = (term: string, next: string): boolean =>
+    !missing.includes(term) && !missing.includes(next) && lines.some((line) => holds(line, term) && holds(line, next));
+  const share = <Item>(items: Item[], test: (item: Item, at: number) => boolean): number =>
+    items.filter(test).length / Math.max(1, items.length);
+  const sought = [...asked, ...answer];
+  const unnamed = asked.filter((term) => !holds(words, term));
+  const coverage = 1 - missing.length / answer.length;
+  const rivals = [...missing, ...unnamed].flatMap((term) => index.oppositesOf(term));
+  return {
+    coverage,
+    cohesion: answer.length === 1 ? coverage : share(answer.slice(1), (next, at) => together(answer[at], next)),
+    focus: share([...new Set(lines.filter((line) => answer.some((term) => holds(line, term))).flat())], (word) =>
+      sought.some((term) => index.matches(term, word)),
+    ),
+    topic: Math.min(1, (asked.length - unnamed.length) / Math.max(1, Math.min(asked.length, LONGEST_TOPIC))),
+    opposed: Number(rivals.some((rival) => words.includes(rival) && !sought.includes(rival))),
+  };
+}
+
+/** A logistic regression on bench/context/development.txt, cut where more than nine in ten of its findings were right. */
+function givesAnswer({ coverage, cohesion, focus, topic, opposed }: Signs, { answer, asked }: Query): boolean {
+  // An answer of a word or two turns up anywhere, and a true-or-false statement is its own answer.
+  if (answer.length <= 2) return coverage === 1 && topic >= 0.6;
+  if (answer === asked && coverage < 0.9) return false;
+  return -3.9 + 2.9 * coverage + 5 * cohesion + 1.4 * focus - 4.8 * opposed >= 1;
 }
 
 /** In how many of the sets each passage is. */

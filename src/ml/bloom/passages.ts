@@ -1,6 +1,7 @@
 import type { Passage, TeachingMaterial } from "../../domain/bloom.js";
 import { groupBy } from "../../domain/collections.js";
 import { type Language, NOT } from "../grading/language.js";
+import { EMPTY_WORDS, OPPOSITES, SYNONYMS } from "./slide-words.js";
 
 /** About a full slide. A longer page is read through a window of this many words, moved on by half. */
 const PASSAGE_WORDS = 80;
@@ -26,6 +27,9 @@ export class PassageIndex {
   private readonly postings = new Map<string, number[]>();
   /** For each passage, the terms that it only ever negates. */
   private readonly denials: Set<string>[] = [];
+  private readonly empty: Set<string>;
+  private readonly synonyms: Map<string, string>;
+  private readonly opposites: string[][];
   private readonly byPrefix: Map<string, string[]>;
   private readonly found = new Map<string, Occurrences>();
 
@@ -33,6 +37,10 @@ export class PassageIndex {
     materials: TeachingMaterial[],
     readonly language: Language,
   ) {
+    const stemsOf = (list: string): string[] => list.split(/\s+/).map((word) => language.stem(word));
+    this.empty = new Set(stemsOf(EMPTY_WORDS));
+    this.synonyms = new Map(SYNONYMS.map(stemsOf).flatMap((stems) => stems.map((stem) => [stem, stems[0]])));
+    this.opposites = OPPOSITES.split(/\s+/).map((pair) => pair.split("/").map((word) => this.stem(word)));
     materials.forEach(({ name, pages }, source) =>
       pages.forEach((page, index) => {
         for (const sentences of this.windows(page)) this.add({ material: name, source, page: index + 1 }, sentences);
@@ -41,28 +49,45 @@ export class PassageIndex {
     this.byPrefix = groupBy(this.postings.keys(), (term) => term.slice(0, PREFIX));
   }
 
-  /** The distinct stems of the words that carry meaning. */
+  /** The distinct stems of the words that carry meaning, in order. */
   terms(text: string): string[] {
     const { language } = this;
     const words = language
       .words(text)
       .filter((word) => !language.functionWords.has(word) && /[\p{L}\p{N}]/u.test(word));
-    return [...new Set(words.map((word) => language.stem(word)))];
+    return [...new Set(words.map((word) => this.stem(word)))].filter((stem) => !this.empty.has(stem));
+  }
+
+  private stem(word: string): string {
+    const stem = this.language.stem(word);
+    return this.synonyms.get(stem) ?? stem;
   }
 
   /** The terms that stand only after a negation in their clause: "no free electrons" does not teach "free electrons". */
   denied(text: string): Set<string> {
     const [affirmed, denied] = [new Set<string>(), new Set<string>()];
     for (const clause of text.split(/[\n.,;:()]/)) {
-      const stems = this.language.words(clause).map((word) => this.language.stem(word));
+      const stems = this.language.words(clause).map((word) => this.stem(word));
       const negation = stems.indexOf(NOT);
       stems.forEach((stem, at) => (negation >= 0 && at > negation ? denied : affirmed).add(stem));
     }
     return new Set([...denied].filter((stem) => !affirmed.has(stem)));
   }
 
-  heading(passage: number): string[] {
-    return this.terms(this.passages[passage].text.split("\n", 1)[0]);
+  oppositesOf(term: string): string[] {
+    const listed = this.opposites.flatMap((pair) =>
+      pair.includes(term) ? pair.filter((other) => other !== term) : [],
+    );
+    return [...listed, ...(/^un.{5}/.test(term) ? [term.slice(2)] : []), ...(term.length >= 5 ? [`un${term}`] : [])];
+  }
+
+  /** Whether a word of a passage is this term, derives from it, or is a compound that holds it. */
+  matches(term: string, word: string): boolean {
+    return related(term, word) || (this.inCompounds(term) && word.includes(term));
+  }
+
+  private inCompounds(term: string): boolean {
+    return COMPOUNDING.includes(this.language.code) && term.length >= SHORTEST_COMPOUND_PART;
   }
 
   /** The passages that hold this term or a word derived from it. */
@@ -79,9 +104,10 @@ export class PassageIndex {
     let found = this.found.get(term);
     if (found) return found;
     this.found.set(term, (found = { holding: new Set(), affirming: new Set() }));
-    const inCompounds = COMPOUNDING.includes(this.language.code) && term.length >= SHORTEST_COMPOUND_PART;
-    for (const form of inCompounds ? this.postings.keys() : (this.byPrefix.get(term.slice(0, PREFIX)) ?? [])) {
-      if (!related(term, form) && !(inCompounds && form.includes(term))) continue;
+    for (const form of this.inCompounds(term)
+      ? this.postings.keys()
+      : (this.byPrefix.get(term.slice(0, PREFIX)) ?? [])) {
+      if (!this.matches(term, form)) continue;
       for (const passage of this.postings.get(form)!) {
         found.holding.add(passage);
         if (!this.denials[passage].has(form)) found.affirming.add(passage);
