@@ -7,7 +7,7 @@ import { learnWeights } from "./learn.js";
 
 const MARKED = [0, 3, 5, 10, 20];
 /** Finer steps for the estimator without a prior, to read off how many students it needs to do as well. */
-const MORE_MARKED = [1, 2, 7, 14, 24];
+const MORE_MARKED = [1, 2, 7, 14];
 const DRAWS = 20;
 
 const PARTS: Record<string, () => void | Promise<void>> = {
@@ -49,13 +49,14 @@ function estimateErrors(): void {
       const { joined, plain, covered } = errors[counts.indexOf(marked)];
       const change = (measure: (values: number[]) => number): string =>
         `${(100 * (measure(joined) / measure(plain) - 1)).toFixed(1)}%`;
-      const needed = studentsFor(rootMeanSquare(joined), curve);
+      // After the most marks, so few answers are left for the truth that the curve no longer falls.
+      const needed = marked === MARKED.at(-1) ? null : studentsFor(rootMeanSquare(joined), curve);
       const row = {
         "responses alone": rootMeanSquare(plain).toFixed(3),
         joined: rootMeanSquare(joined).toFixed(3),
         change: change(rootMeanSquare),
         "in mean absolute error": change((values) => mean(values.map(Math.abs))),
-        "students saved": needed === null ? "?" : (needed - marked).toFixed(1),
+        "students saved": needed === null ? "" : (needed - marked).toFixed(1),
         "95% coverage": mean(covered.map(Number)).toFixed(3),
       };
       return [`${marked} marked`, row];

@@ -75,7 +75,7 @@ async function describe(file: SourceFile): Promise<string> {
   const table = await file.table();
   const paths = (await openArchive(file))?.paths;
   if (start.startsWith("%PDF") || paths?.some((path) => /^(word|ppt)\//.test(path))) {
-    return "this is a document, not an export. Export the quiz from your LMS, or put its questions in a spreadsheet.";
+    return "this is a document, not an export. Add slides and notes as teaching material. For a quiz, export it from your LMS, or put its questions in a spreadsheet.";
   }
   if (start.startsWith("\xD0\xCF\x11\xE0"))
     return "this is an old Office file, or one with a password. Save it as xlsx or CSV.";

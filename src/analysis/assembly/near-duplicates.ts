@@ -8,12 +8,15 @@ const ALIKE = 0.75;
 
 /** Tells whether two questions are so alike in stem and key that one gives the other away. */
 export function nearDuplicateTest(questions: QuestionContent[]): (a: number, b: number) => boolean {
-  const prints: { key: string; shingles: Int32Array }[] = [];
+  const prints: { key: number; shingles: Int32Array }[] = [];
   const printOf = (index: number): (typeof prints)[number] =>
-    (prints[index] ??= { key: copyKey(questions[index]), shingles: shinglesOf(questions[index]) });
+    (prints[index] ??= {
+      key: parseInt(copyKey(questions[index]).slice(0, 12), 16),
+      shingles: shinglesOf(questions[index]),
+    });
   return (a, b) => {
     const [first, second] = [printOf(a), printOf(b)];
-    return first.key === second.key || dice(first.shingles, second.shingles) >= ALIKE;
+    return first.key === second.key || alike(first.shingles, second.shingles);
   };
 }
 
@@ -24,13 +27,16 @@ function shinglesOf(question: QuestionContent): Int32Array {
   return Int32Array.from(new Set(hashes)).sort();
 }
 
-function dice(a: Int32Array, b: Int32Array): number {
+/** Nearly all pairs are unrelated, so the merge stops as soon as too much is unshared. */
+function alike(a: Int32Array, b: Int32Array): boolean {
+  const needed = Math.ceil((ALIKE * (a.length + b.length)) / 2);
   let shared = 0;
-  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+  for (let i = 0, j = 0; shared < needed;) {
+    if (shared + Math.min(a.length - i, b.length - j) < needed) return false;
     const order = a[i] - b[j];
     if (order === 0) shared++;
     if (order <= 0) i++;
     if (order >= 0) j++;
   }
-  return (2 * shared) / (a.length + b.length);
+  return needed > 0;
 }

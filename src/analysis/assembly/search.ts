@@ -1,7 +1,6 @@
 import type { Blueprint } from "../../domain/assembly.js";
 import { Random } from "../../psychometrics/random.js";
 import { indices } from "../../psychometrics/response-matrix.js";
-import { sum } from "../../psychometrics/statistics.js";
 import type { Item } from "./forecast.js";
 
 export interface Candidate extends Item {
@@ -21,7 +20,7 @@ const TOLERANCE = { errorRate: 0.01, betweenForms: 0.002, spread: 0.1, meanSe: 0
 /** Held to that from the start, no form could change by itself, so the forms are drawn together as the search cools. */
 const FIRST_BETWEEN_FORMS = 0.1;
 const QUOTA_COST = 1e8;
-const MOVES = { perSlot: 1000, fewest: 30_000, most: 300_000 };
+const MOVES = { perSlot: 500, fewest: 20_000, most: 60_000 };
 const TEMPERATURE = { first: 5, last: 0.005 };
 
 /** One form, with running sums that price a swap in constant time. */
@@ -133,11 +132,14 @@ export function searchForms(problem: Problem): { members: number[]; counts: numb
 /** The place of the unused question that does most for the form's quotas; -1 where every one clashes. */
 function neediest(form: Form, unused: number[], { candidates, quotas }: Problem): number {
   const worth = quotas.map(({ min, max }, at) => (form.counts[at] < min ? 1 : form.counts[at] >= max ? -2 : 0));
+  // A question has one chapter and one level, so it can help two quotas at the most.
+  const ideal = Math.min(2, worth.filter((each) => each > 0).length);
   let best = { place: -1, worth: -Infinity };
-  unused.forEach((question, place) => {
-    const own = sum(candidates[question].quotas.map((quota) => worth[quota]));
-    if (own > best.worth && form.admits(question, -1)) best = { place, worth: own };
-  });
+  for (let place = 0; place < unused.length && best.worth < ideal; place++) {
+    let own = 0;
+    for (const quota of candidates[unused[place]].quotas) own += worth[quota];
+    if (own > best.worth && form.admits(unused[place], -1)) best = { place, worth: own };
+  }
   return best.place;
 }
 

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import type { InstructionalContext, TeachingMaterial } from "../../domain/bloom.js";
 import type { QuestionContent } from "../../domain/question.js";
 import { questionParts } from "../difficulty/question-parts.js";
@@ -23,6 +24,9 @@ interface Finding {
   passages: number[];
 }
 
+/** Someone who is writing a question asks about the same material again and again. By language. */
+let latest: { key: string; indexes: Map<string, PassageIndex> } | undefined;
+
 /**
  * For each question, whether a slide, or a few together, would earn its marks (Padó 2017, §3.3). That is judged by the
  * words of the answer that the question itself does not give away. Null where there is no answer to look for.
@@ -31,7 +35,9 @@ export function findContexts(
   questions: QuestionContent[],
   materials: TeachingMaterial[],
 ): (InstructionalContext | null)[] {
-  const indexes = new Map<string, PassageIndex>();
+  const key = hash("sha256", JSON.stringify(materials));
+  if (latest?.key !== key) latest = { key, indexes: new Map() };
+  const { indexes } = latest;
   const sample = materials.flatMap(({ pages }) => pages);
   const usual = languageOf(null, [...questions.slice(0, 50).map(({ text }) => text), ...sample]);
   return questions.map((question) => {

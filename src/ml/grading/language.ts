@@ -1,4 +1,4 @@
-import snowball from "snowball-stemmers";
+import { newStemmer } from "snowball-stemmers";
 import * as stopword from "stopword";
 import { tokens } from "../text/ngrams.js";
 
@@ -73,7 +73,7 @@ export class Language {
     this.functionWords = new Set(
       functionWords.filter((word) => !this.negators.has(word) && !TELLING_WORDS.includes(word)),
     );
-    this.stemmer = stemmer ? snowball.newStemmer(stemmer) : null;
+    this.stemmer = stemmer ? newStemmer(stemmer) : null;
   }
 
   /** Lower-case, without punctuation. */

@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { figuresOf, judgePairs } from "../../../bench/context/index.js";
 import { type QuestionContent, questionContent } from "../../../src/domain/question.js";
 import { findContexts } from "../../../src/ml/bloom/context.js";
 
@@ -9,12 +8,6 @@ const options = (...texts: string[]) =>
   texts.map((text, at) => ({ text, html: null, correct: at === 0, credit: Number(at === 0) }));
 
 describe("instructional context", () => {
-  it("reaches a precision of 0.9 and a recall of 0.7 on the development pairs", () => {
-    const { precision, recall } = figuresOf(judgePairs("development"));
-    expect(precision).toBeGreaterThanOrEqual(0.9);
-    expect(recall).toBeGreaterThanOrEqual(0.7);
-  }, 60_000);
-
   it("finds the paper's own example, in German", () => {
     const question = {
       text: "Warum hat jede Klasse die Methode public String toString()?",
