@@ -17,7 +17,7 @@ export async function run(args: string[]): Promise<void> {
       seed: { type: "string", default: String(REPORTING_SEED) },
       runs: { type: "string" },
       sizes: { type: "string", default: Object.keys(SIZES).join() },
-      cap: { type: "string", default: "130" },
+      cap: { type: "string", default: "90" },
     },
   });
   const sizes = values.sizes.split(",").map((name) => {
@@ -31,7 +31,7 @@ export async function run(args: string[]): Promise<void> {
     api: () => apiSpeed(sizes),
     small: () => smallClasses(Number(values.seed), Number(values.runs ?? 200)),
     keys: () => realKeys(Number(values.seed), Number(values.runs ?? 200)),
-    flags: () => flagRates(Number(values.seed), Number(values.runs ?? 500)),
+    flags: () => flagRates(Number(values.seed), Number(values.runs ?? 400)),
   };
   const unknown = positionals.find((name) => !(name in parts));
   if (unknown) throw new Error(`The parts of this benchmark are ${Object.keys(parts).join(", ")}; not ${unknown}.`);

@@ -1,3 +1,4 @@
+import type { Normal } from "../domain/difficulty.js";
 import { probabilityCorrect } from "./model.js";
 import { indices } from "./response-matrix.js";
 import { dot, logSumExp, sum } from "./statistics.js";
@@ -56,18 +57,23 @@ export const FALLING: SlopePrior = RISING.map(({ slope, logWeight }) => ({ slope
 export const FLAT: SlopePrior = [{ slope: 0, logWeight: 0 }];
 
 /** The log odds that an average student gets a sound question right: about 65%, and seldom under 10%. */
-const EASINESS = { mean: 0.6, sd: 1.4 };
+export const USUAL_EASINESS: Normal = { mean: 0.6, sd: 1.4 };
 
 /** The log chance of these successes under a logistic curve, averaged over its slope and, by Laplace, its easiness. */
-export function logEvidence(bins: AbilityBins, successes: readonly number[], slopes: SlopePrior): number {
+export function logEvidence(
+  bins: AbilityBins,
+  successes: readonly number[],
+  slopes: SlopePrior,
+  prior = USUAL_EASINESS,
+): number {
   const right = sum(successes);
-  const precision = 1 / EASINESS.sd ** 2;
+  const precision = 1 / prior.sd ** 2;
   let easiness = Math.log((right + 0.5) / (sum(bins.size) - right + 0.5));
   return logSumExp(
     slopes.map(({ slope, logWeight }) => {
       let information = precision;
       for (let round = 0, move = 1; round < 50 && Math.abs(move) > 1e-4; round++) {
-        let excess = right - precision * (easiness - EASINESS.mean);
+        let excess = right - precision * (easiness - prior.mean);
         information = precision;
         for (let bin = 0; bin < successes.length; bin++) {
           const chance = probabilityCorrect(slope * bins.ability[bin], -easiness);
@@ -77,9 +83,7 @@ export function logEvidence(bins: AbilityBins, successes: readonly number[], slo
         easiness += move = Math.max(-1, Math.min(1, excess / information));
       }
       const fit = logLikelihood(bins, successes, (bin) => easiness + slope * bins.ability[bin]);
-      return (
-        logWeight + fit - 0.5 * precision * (easiness - EASINESS.mean) ** 2 - 0.5 * Math.log(information / precision)
-      );
+      return logWeight + fit - 0.5 * precision * (easiness - prior.mean) ** 2 - 0.5 * Math.log(information / precision);
     }),
   );
 }

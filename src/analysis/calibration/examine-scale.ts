@@ -5,10 +5,11 @@ import { fitOutsideItem, type OutsideResponses } from "../../psychometrics/outsi
 import { forEachQ3 } from "../../psychometrics/q3.js";
 import { type Columns, columnsOf } from "../../psychometrics/response-matrix.js";
 import { variance } from "../../psychometrics/statistics.js";
+import { ChoiceHabits } from "../flags/choice-habits.js";
 import { curveFlag } from "../flags/curve.js";
 import { dependenceFlag, mayDepend } from "../flags/dependence.js";
 import { anchorDriftFlag, driftFlag, unfairFlag } from "../flags/groups.js";
-import { miskeyFlag } from "../flags/miskey.js";
+import { choiceCounts, miskeyFlag } from "../flags/miskey.js";
 import { labelOf } from "../flags/wording.js";
 import { varies } from "./categories.js";
 import type { CountedResponses } from "./counted-responses.js";
@@ -35,6 +36,7 @@ export class ScaleExaminer {
   private readonly columns: Columns;
   private readonly inspector: ItemInspector;
   private readonly partners: (Partner | undefined)[] = [];
+  private readonly habits: ChoiceHabits;
   private readonly pairCounts: Uint32Array;
   private readonly varied: boolean[];
 
@@ -48,6 +50,13 @@ export class ScaleExaminer {
     this.persons = new ScalePersons(dataset, counted, scale);
     this.columns = columnsOf(matrix);
     this.inspector = new ItemInspector(scale.posteriors, this.columns);
+    this.habits = new ChoiceHabits(
+      dataset.responses.chosen
+        ? questions
+            .map((question, item) => choiceCounts(dataset.questions[question].content, this.chosenIn(item)))
+            .filter((counts) => counts !== null)
+        : [],
+    );
     this.pairCounts = new Uint32Array(questions.length);
     const varied = (this.varied = questions.map((question) => varies(counted.categories[question]!)));
     let total = 0;
@@ -85,8 +94,8 @@ export class ScaleExaminer {
       : [];
     const bySitting = ofRow ? responses.compare(sittings.names, (index) => alone[ofRow[responses.origin![index]]]) : [];
 
-    const chosen = options.length > 0 ? responses.origin!.map((row) => dataset.responses.chosen![row]) : null;
-    const broken = curveFlag(responses.passed, rest, fit, chosen && miskeyFlag(content, chosen, rest));
+    const chosen = options.length > 0 ? this.chosenIn(item) : null;
+    const broken = curveFlag(responses.passed, rest, fit, chosen && miskeyFlag(content, chosen, rest, this.habits));
     const measure = scale.measure(item);
     const flags = [
       broken,
@@ -133,6 +142,11 @@ export class ScaleExaminer {
       itemRest: responses.itemRest(),
       options: responses.options(dataset.responses, dataset.questions[question].content.options.length),
     };
+  }
+
+  private chosenIn(item: number): Uint32Array {
+    const { start, origin } = this.columns;
+    return origin!.subarray(start[item], start[item + 1]).map((row) => this.dataset.responses.chosen![row]);
   }
 
   private idOf(item: number): string {

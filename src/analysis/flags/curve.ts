@@ -17,7 +17,8 @@ export function curveFlag(passed: Uint8Array, rest: Float64Array, fit: ItemFit, 
   const bins = new AbilityBins(rest);
   const successes = bins.successes(passed);
   if (bins.size.length < 2 || [0, passed.length].includes(sum(successes))) return miskey;
-  return bend(bins, successes) ?? miskey ?? discrimination(bins, successes) ?? noise(fit);
+  const chiSquare = miskey ? THRESHOLDS.bendOverMiskeyChiSquare : THRESHOLDS.bendChiSquare;
+  return bend(bins, successes, chiSquare) ?? miskey ?? discrimination(bins, successes) ?? noise(fit);
 }
 
 function discrimination(bins: AbilityBins, successes: number[]): Flag | null {
@@ -51,11 +52,11 @@ function halves(bins: AbilityBins, successes: number[]): number[] {
   return [weaker / half, (sum(successes) - weaker) / half];
 }
 
-function bend(bins: AbilityBins, successes: number[]): Flag | null {
+function bend(bins: AbilityBins, successes: number[], chiSquare: number): Flag | null {
   const total = sum(bins.size);
   if (total < THRESHOLDS.bendResponses) return null;
   const bent = fitCurve(bins, successes, 2);
-  if (2 * (bent.logLikelihood - fitCurve(bins, successes, 1).logLikelihood) < THRESHOLDS.bendChiSquare) return null;
+  if (2 * (bent.logLikelihood - fitCurve(bins, successes, 1).logLikelihood) < chiSquare) return null;
   // The outermost students are too few to say where the curve goes.
   let below = 0;
   const chances = bent.chances.filter(

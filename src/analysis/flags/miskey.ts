@@ -10,12 +10,11 @@ import {
   type SlopePrior,
 } from "../../psychometrics/response-curve.js";
 import { indices } from "../../psychometrics/response-matrix.js";
-import { dot, logGamma, sum } from "../../psychometrics/statistics.js";
+import { dot, sum } from "../../psychometrics/statistics.js";
+import type { ChoiceCounts, ChoiceHabits } from "./choice-habits.js";
 import { THRESHOLDS } from "./thresholds.js";
 import { flag, optionLabel } from "./wording.js";
 
-/** Dirichlet's concentration for how wrong answers divide among the distractors. At 1, any split is as likely as any other. */
-const DISTRACTOR_EVENNESS = 1.5;
 /** From this many students on the key, their ability alone can clear it, however popular a misconception is. */
 const CLEARS_KEY = 10;
 /** How clearly an option that is less popular than such a key must rise with ability, unless the key falls. */
@@ -32,7 +31,12 @@ const UNDER_RIGHT_KEY: SlopePrior = [
  * Weighs the key against each alternative. The right answer is chosen more often as ability rises, and wrong answers
  * spread over the other options. `chosen` and `rest` give each response's options and its student's ability elsewhere.
  */
-export function miskeyFlag(content: QuestionContent, chosen: Uint32Array, rest: Float64Array): Flag | null {
+export function miskeyFlag(
+  content: QuestionContent,
+  chosen: Uint32Array,
+  rest: Float64Array,
+  habits: ChoiceHabits,
+): Flag | null {
   const answers = chosen.filter((bits) => bits !== 0);
   const { options } = content;
   if (answers.length < THRESHOLDS.responses || options.length > MOST_OPTIONS) return null;
@@ -44,7 +48,18 @@ export function miskeyFlag(content: QuestionContent, chosen: Uint32Array, rest: 
     for (let index = 0; index < answers.length; index++) outcomes[index] = (answers[index] >>> option) & 1;
     return bins.successes(outcomes);
   });
-  return (content.type === "MULTIPLE_CHOICE" ? wrongTicks : wrongChoice)(content, key, bins, choosers);
+  if (content.type === "MULTIPLE_CHOICE") return wrongTicks(content, key, bins, choosers);
+  return key.length < options.length ? wrongChoice(content, key, bins, choosers, habits) : null;
+}
+
+/** Null unless students choose one answer, among some that are right and some that are wrong. */
+export function choiceCounts({ type, options }: QuestionContent, chosen: Uint32Array): ChoiceCounts | null {
+  if (type === "MULTIPLE_CHOICE" || options.length > MOST_OPTIONS) return null;
+  const counts = options.map((_, option) => chosen.reduce((count, bits) => count + ((bits >>> option) & 1), 0));
+  const wrong = counts.filter((_, option) => !options[option].correct);
+  return sum(counts) > 0 && wrong.length > 0 && wrong.length < options.length
+    ? [sum(counts) - sum(wrong), ...wrong]
+    : null;
 }
 
 function wrongChoice(
@@ -52,13 +67,18 @@ function wrongChoice(
   key: number[],
   bins: AbilityBins,
   choosers: number[][],
+  habits: ChoiceHabits,
 ): Flag | null {
   const keyed = bins.size.map((_, bin) => sum(key.map((option) => choosers[option][bin])));
   const distractors = indices(options.length).filter((option) => !key.includes(option));
   const alternatives = [keyed, ...distractors.map((option) => choosers[option])];
   const counts = alternatives.map(sum);
   const evidence = (right: number, slopes: SlopePrior): number =>
-    logEvidence(bins, alternatives[right], slopes) + logSplitChance(counts.filter((_, other) => other !== right));
+    logEvidence(bins, alternatives[right], slopes, habits.easiness) +
+    habits.logSplitChance(
+      counts.filter((_, other) => other !== right),
+      counts,
+    );
   const overFlat = (option: number, slopes: SlopePrior): number =>
     logEvidence(bins, alternatives[option], slopes) - logEvidence(bins, alternatives[option], FLAT);
   const rivals = indices(alternatives.length).filter((rival) => {
@@ -118,11 +138,4 @@ function trend(bins: AbilityBins, choosers: number[]): number {
   const spread = count * (sum(bins.size) - count);
   const covariance = dot(choosers, bins.ability);
   return spread > 0 && Math.abs(covariance) > 1e-9 ? covariance / Math.sqrt(spread) : 0;
-}
-
-/** The Dirichlet-multinomial chance of one sequence of wrong answers with these counts. */
-function logSplitChance(counts: number[]): number {
-  const whole = DISTRACTOR_EVENNESS * counts.length;
-  const parts = counts.map((count) => logGamma(count + DISTRACTOR_EVENNESS) - logGamma(DISTRACTOR_EVENNESS));
-  return sum(parts) + logGamma(whole) - logGamma(whole + sum(counts));
 }

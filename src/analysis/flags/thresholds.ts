@@ -6,11 +6,12 @@
 export const THRESHOLDS = {
   /** With fewer responses, no flag is raised. */
   responses: 10,
-  miskeyBayesFactor: 7,
+  miskeyBayesFactor: 6,
   /** By the number of responses. A large class seldom makes a sound question look flat, so less is asked of it. */
   discriminationBayesFactor: (responses: number): number => Math.max(5, Math.min(20, 2000 / responses)),
   /** A curve that turns back: chi-square on one degree of freedom, and how far the chance of success falls each way. */
-  bendChiSquare: 8,
+  bendChiSquare: 9,
+  bendOverMiskeyChiSquare: 13,
   bendFall: 0.05,
   bendResponses: 50,
   /** A mean square from here up is more noise than signal. */

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { calibrateCourse } from "../../../src/analysis/calibration/calibrate-course.js";
+import { ChoiceHabits } from "../../../src/analysis/flags/choice-habits.js";
 import { miskeyFlag } from "../../../src/analysis/flags/miskey.js";
 import type { Flag } from "../../../src/domain/calibration.js";
 import { questionContent } from "../../../src/domain/question.js";
@@ -46,7 +47,12 @@ it("names the one box that is keyed wrongly where several may be ticked", () => 
     indices(4).reduce((bits, option) => bits | tick(ability, option), 0),
   );
   const flagFor = (key: boolean[]) =>
-    miskeyFlag(questionContent({ type: "MULTIPLE_CHOICE", options: optionsWithKey(key) }), chosen, abilities);
+    miskeyFlag(
+      questionContent({ type: "MULTIPLE_CHOICE", options: optionsWithKey(key) }),
+      chosen,
+      abilities,
+      new ChoiceHabits([]),
+    );
   expect(flagFor([true, true, false, false])).toBeNull();
   expect(flagFor([true, false, false, false])).toMatchObject({
     suggestedKey: [0, 1],
@@ -57,5 +63,7 @@ it("names the one box that is keyed wrongly where several may be ticked", () => 
 it("suspects the key of an easy question that nobody got right", () => {
   const abilities = Float64Array.from(indices(20), (student) => student / 10);
   const content = questionContent({ type: "SINGLE_CHOICE", options: optionsWithKey([true, false, false, false]) });
-  expect(miskeyFlag(content, new Uint32Array(20).fill(0b100), abilities)).toMatchObject({ suggestedKey: [2] });
+  expect(
+    miskeyFlag(content, new Uint32Array(20).fill(0b100), abilities, new ChoiceHabits([[0, 0, 20, 0]])),
+  ).toMatchObject({ suggestedKey: [2] });
 });
