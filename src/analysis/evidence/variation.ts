@@ -8,7 +8,7 @@ export const ENOUGH_PAIRS = 1000;
 /** Longer answers share many runs of three letters by chance, and that hides how much of their wording they share. */
 const MIN_MATCH = 4;
 const MOST_ANSWERS = 2000;
-/** Long, repetitive answers are slow to tile, so sampling also stops after this much work: about a fifth of a second. */
+/** Long, repetitive answers are slow to tile, so sampling also stops after this much work. */
 const STEP_BUDGET = 40_000_000;
 const FEWEST_PAIRS = 10;
 

@@ -31,7 +31,11 @@ export function classifyBloom(
   if (text.trim() === "") return null;
   const { process, knowledge } = model ?? shippedBloomModel();
   const features = bloomFeatures(text);
-  const processes = BLOOM_PROCESSES.filter((level) => level !== "CREATE" || CAN_ASK_TO_CREATE.includes(type));
+  // A statement that merely mentions numbers asks for no working.
+  const statement = type === "TRUE_FALSE" && !features.some(({ name }) => name === "operator");
+  const processes = BLOOM_PROCESSES.filter(
+    (level) => (level !== "CREATE" || CAN_ASK_TO_CREATE.includes(type)) && (level !== "APPLY" || !statement),
+  );
   return {
     process: infer(process, features, BLOOM_PROCESSES, processes),
     knowledge: infer(knowledge, features, BLOOM_KNOWLEDGE, BLOOM_KNOWLEDGE),

@@ -15,6 +15,7 @@ const TOKEN = /[\p{L}\p{M}]+|\p{N}+(?:[.,]\p{N}+)*|_{2,}|\S/gu;
 const NUMBERING = /^\s*(?:(?:question|frage|aufgabe|q)\s*)?\(?(?:\d+|[a-h])[.):]\s+/i;
 /** "Give THREE (3) reasons" holds no number to work with. */
 const REPEATED_COUNT = /\b(one|two|three|four|five|six|seven|eight|nine|ten)\s*\(\d+\)/gi;
+const CLOZE_GAP = /\[\[\d+\]\]%?/g;
 const OPERATOR = /^[=+×*^²³%$\\]$/;
 /** What a sentence that only sets the scene counts for, beside one that sets a task. */
 const SCENE_WEIGHT = 0.25;
@@ -91,6 +92,7 @@ function sentencesOf(text: string): string[][] {
   return ends
     .normalize("NFC")
     .replace(NUMBERING, "")
+    .replace(CLOZE_GAP, "____")
     .replace(REPEATED_COUNT, "$1")
     .split(SENTENCE_END)
     .map((sentence): string[] => sentence.replace(NUMBERING, "").match(TOKEN) ?? [])

@@ -26,7 +26,9 @@ export interface TilingText {
 
 /** Case, Unicode form and the amount of white space make no difference to a tiling. */
 export function tilingText(text: string, minMatch: number = DEFAULT_MIN_MATCH): TilingText {
-  const folded = text.replace(/\s+/g, " ").trim().normalize("NFC").toLowerCase();
+  // Ten times what is kept leaves room for any white space that folding removes.
+  const start = text.slice(0, 10 * MAX_TILED_LENGTH);
+  const folded = start.replace(/\s+/g, " ").trim().normalize("NFC").toLowerCase();
   const buffer = new Int32Array(Math.min(folded.length, MAX_TILED_LENGTH));
   let length = 0;
   for (let at = 0; at < folded.length && length < buffer.length; at++) {

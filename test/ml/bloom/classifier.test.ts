@@ -40,6 +40,13 @@ describe("Bloom levels from the wording", () => {
     expect(classifyBloom({ text: " ", type: "OTHER" })).toBeNull();
   });
 
+  it("does not take the numbers in a statement, or a gap's number, for a sum to work out", () => {
+    const levelOf = (text: string, type: "TRUE_FALSE" | "CLOZE") => classifyBloom({ text, type })!.process.level;
+    expect(levelOf("A probability can never be greater than 1.", "TRUE_FALSE")).not.toBe("APPLY");
+    expect(levelOf("The capital of France is [[1]], and that of Spain is [[2]].", "CLOZE")).toBe("REMEMBER");
+    expect(levelOf("12 × 12 = 144", "TRUE_FALSE")).toBe("APPLY");
+  });
+
   it("ships the weights that its training questions give", () => {
     expect(trainBloom(trainingQuestions())).toEqual(shippedBloomModel());
   }, 60_000);
