@@ -12,7 +12,7 @@ export async function keepHouse(app: App): Promise<void> {
   await deleteExpiredSessions(app);
   await deleteAbandonedUploads(app);
   await deleteExpiredLtiRecords(app);
-  await finishOverdue(app, null);
+  await finishOverdue(app);
   await tidyPassback(app);
   await app.db.maintain();
 }

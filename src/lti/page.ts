@@ -42,7 +42,7 @@ const STYLE = `
   li { margin: .4rem 0 }
   code { background: #eef1f5; padding: .1em .35em; border-radius: 4px }
   small { color: #55606f }
-  button { font: inherit; font-weight: 600; color: #fff; background: #1f4f8f; border: 0; border-radius: 6px; padding: .6rem 1.1rem; cursor: pointer }
+  button { font: inherit; font-weight: 600; color: #fff; background: #0d5c63; border: 0; border-radius: 6px; padding: .6rem 1.1rem; cursor: pointer }
 `;
 
 /** These pages come before there is a session, and an LMS that is not registered yet must be able to frame them. */

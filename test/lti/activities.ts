@@ -193,7 +193,7 @@ export function activities() {
     expect([score, Date.parse(submittedAt) - Date.parse(startedAt)]).toEqual([1, 20 * 60_000]);
 
     await Promise.all([age(attempts[1], 21), age(attempts[2], 21)]);
-    await finishOverdue(world.server.app, null);
+    await finishOverdue(world.server.app);
     expect((await participantsOf(activity)).map((each) => each.score)).toEqual([1, 1, null]);
     expect((await cy.latest()).secondsLeft).toBeCloseTo(9 * 60, -2);
   });

@@ -54,7 +54,7 @@ export async function updateActivity(
     if (settings.released !== undefined) requirePermission(ctx.caller, "COURSE_MANAGE");
     checkOrder({ ...(await requireRow(activities(ctx), id)), ...settings });
     // An attempt whose time ran out under the old limits stays over.
-    await finishOverdue(ctx, courseId);
+    await finishOverdue(ctx, { courseId });
     await updateQuiz(ctx, quizId, { name, questionIds });
     if (questionIds) await answerableQuestions(ctx, quizId);
     if (Object.keys(settings).length > 0) await ctx.db.manager.update(Activity, id, settings);

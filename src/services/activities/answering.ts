@@ -87,7 +87,7 @@ export async function saveAnswers(ctx: Context, attemptId: number, given: GivenA
   }
   const late = sheet.deadline !== null && sheet.deadline < inSeconds(-GRACE_SECONDS);
   if (late && !sheet.submittedAt) {
-    await finishOverdue(ctx, sheet.courseId);
+    await finishOverdue(ctx, { studentId: sheet.studentId });
     throw new UserError("TIME_UP", "Time is up. The answers saved before then have been submitted.");
   }
   const saved = await ctx.db.query(

@@ -73,7 +73,7 @@ export async function setException(
     await requireRow(inCourse(students(ctx), courseId), studentId, "studentId");
     const exception = validate(limitsSchema, input);
     checkOrder(limitsFor(activity, exception));
-    await finishOverdue(ctx, courseId);
+    await finishOverdue(ctx, { studentId });
     const { opensAt = null, closesAt = null, timeLimitMinutes = null, attemptLimit = null } = exception;
     const [participant] = await ctx.db.query<Participant>(
       `INSERT INTO participant ("courseId", "activityId", "studentId", "opensAt", "closesAt", "timeLimitMinutes", "attemptLimit")

@@ -61,8 +61,8 @@ export function asStudent(ctx: Context): { studentId: number; courseId: number; 
 /** The activities that the caller has opened from their LMS, or just the one with `id`. Others have none. */
 export async function ownActivities(ctx: Context, id: number | null = null): Promise<OwnActivity[]> {
   if (ctx.caller.member?.role !== "STUDENT" || !ctx.caller.member.studentId) return [];
-  const { studentId, courseId, system } = asStudent(ctx);
-  await finishOverdue(ctx, courseId);
+  const { studentId, system } = asStudent(ctx);
+  await finishOverdue(ctx, { studentId });
   const places = await ctx.db.query<Participant>(
     `SELECT * FROM participant WHERE "studentId" = $1 AND "resourceLinkId" IS NOT NULL AND ($2::int IS NULL OR "activityId" = $2)`,
     [studentId, id],

@@ -99,12 +99,15 @@ function receiptOf(app: App, { attemptId, answers }: AnswerSheet, submittedAt: D
     .replace(/(.{4})\B/g, "$1-");
 }
 
-/** Submits, as they stand, the attempts whose time has run out: in one course, or with null in all. */
-export async function finishOverdue(app: App, courseId: number | null): Promise<void> {
-  const overdue = await app.db.query<TimedSheet>(`${OVERDUE} AND ($2::int IS NULL OR "courseId" = $2)`, [
-    inSeconds(-GRACE_SECONDS),
-    courseId,
-  ]);
+/** Submits, as they stand, the attempts whose time has run out: a course's, a student's, or else all. */
+export async function finishOverdue(
+  app: App,
+  { courseId, studentId }: { courseId?: number; studentId?: number } = {},
+): Promise<void> {
+  const overdue = await app.db.query<TimedSheet>(
+    `${OVERDUE} AND ($2::int IS NULL OR "courseId" = $2) AND ($3::int IS NULL OR "studentId" = $3)`,
+    [inSeconds(-GRACE_SECONDS), courseId, studentId],
+  );
   for (const sheet of overdue) {
     const ctx = { ...app, caller: jobCaller(sheet.courseId) };
     // The activity may have been closed to a time before the attempt began.

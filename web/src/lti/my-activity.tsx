@@ -1,5 +1,6 @@
+import { useEffect } from "react";
 import { useParams } from "react-router";
-import { graphql, useAction, useData } from "../api";
+import { graphql, refresh, useAction, useData } from "../api";
 import { Button, Card, ErrorNote, Facts, Loaded, More, Note, NotFound, Page } from "../components";
 import type { MyActivityQuery } from "../generated/graphql";
 import { dateTime, texts } from "../i18n";
@@ -79,13 +80,13 @@ const Start = graphql(`
 type Activity = NonNullable<MyActivityQuery["myActivity"]>;
 export type Attempt = Activity["attempts"][number];
 
-/** An activity that is about to open is watched, so that nobody has to launch it again. */
-function opensSoon({ myActivity }: MyActivityQuery): boolean {
-  return myActivity?.availability === "NOT_OPEN" && Date.parse(myActivity.opensAt!) - Date.now() < 15 * 60_000;
+/** The server's clock may be a little behind this one. */
+function isDue({ myActivity }: MyActivityQuery): boolean {
+  return myActivity?.availability === "NOT_OPEN" && Date.parse(myActivity.opensAt!) <= Date.now();
 }
 
 export default function MyActivityPage() {
-  const query = useData(MyActivity, { id: useParams().activityId! }, { pollWhile: opensSoon });
+  const query = useData(MyActivity, { id: useParams().activityId! }, { pollWhile: isDue });
   return (
     <Loaded query={query}>
       {({ myActivity: activity }) => {
@@ -112,6 +113,13 @@ export default function MyActivityPage() {
 function Overview({ activity }: { activity: Activity }) {
   const { id: activityId, availability, attempts, timeLimitMinutes } = activity;
   const start = useAction(Start);
+  // Whoever is waiting for it to open need not launch it again.
+  const opensAt = availability === "NOT_OPEN" && activity.opensAt;
+  useEffect(() => {
+    if (!opensAt) return;
+    const timer = setTimeout(refresh, Math.min(Date.parse(opensAt) - Date.now() + 100, 86_400_000));
+    return () => clearTimeout(timer);
+  }, [opensAt]);
   return (
     <>
       {attempts.length > 0 && (

@@ -31,8 +31,8 @@ const t = texts({
   toMark: [(n: number) => `${n} to mark`, (n) => `${n} zu bewerten`],
   gradebook: ["Gradebook", "Bewertungen im LMS"],
   problems: [
-    (n: number) => `Show only those that have not arrived (${n})`,
-    (n) => `Nur nicht angekommene zeigen (${n})`,
+    (n: number) => `Show only grades that have not reached the LMS (${n})`,
+    (n) => `Nur Bewertungen zeigen, die nicht im LMS angekommen sind (${n})`,
   ],
   retry: ["Send again", "Erneut senden"],
   retryAll: ["Send all again", "Alle erneut senden"],

@@ -1,15 +1,17 @@
 import { useId } from "react";
-import { Badge, Facts } from "../components";
+import { Badge, Button } from "../components";
 import { RichText } from "../components/rich-text";
 import { texts } from "../i18n";
 import { words } from "../i18n/words";
 import type { Attempt } from "./my-activity";
+import { Remarks } from "./remarks";
 import type { Answer } from "./use-autosave";
 import { activityWords } from "./words";
 
 const t = texts({
   answer: ["Your answer", "Ihre Antwort"],
   several: ["Tick all that apply.", "Wählen Sie alles Zutreffende."],
+  clear: ["Clear my choice", "Auswahl aufheben"],
   numeric: [
     "A number such as 1250.5, with no unit and no thousands separator.",
     "Eine Zahl wie 1250,5, ohne Einheit und ohne Tausenderpunkt.",
@@ -57,14 +59,11 @@ export function StudentQuestion({ question, onChange }: Props) {
         <Typed question={question} onChange={onChange} />
       )}
       {review && (
-        <Facts
-          rows={[
-            review.rightAnswers.length > 0 && [
-              activityWords.rightAnswer,
-              <RichText key={0} text={review.rightAnswers.join("\n")} />,
-            ],
-            review.feedback.length > 0 && [t.feedback, <RichText key={0} text={review.feedback.join("\n")} />],
-            !!review.explanation && [t.explanation, <RichText key={0} text={review.explanation} />],
+        <Remarks
+          parts={[
+            [activityWords.rightAnswer, review.rightAnswers],
+            [t.feedback, review.feedback],
+            [t.explanation, review.explanation ? [review.explanation] : []],
           ]}
         />
       )}
@@ -95,6 +94,13 @@ function Options({ question: { type, options, chosen, review }, onChange }: Prop
           {review?.correctOptions.includes(place) && <Badge tone="good">{t.right}</Badge>}
         </label>
       ))}
+      {!several && onChange && (
+        <div className="row">
+          <Button kind="quiet" busy={chosen.length === 0} onClick={() => onChange({ chosen: [], text: "" })}>
+            {t.clear}
+          </Button>
+        </div>
+      )}
     </div>
   );
 }

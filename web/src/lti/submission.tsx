@@ -2,12 +2,13 @@ import { Link, useParams } from "react-router";
 import { graphql, useAction, useData, useViewer } from "../api";
 import { useDraft } from "../api/drafts";
 import { useCourse } from "../app/course";
-import { Badge, Button, Card, ErrorNote, Facts, Field, Form, Loaded, NotFound, Page, toast } from "../components";
+import { Badge, Button, Card, ErrorNote, Field, Form, Loaded, More, NotFound, Page, toast } from "../components";
 import { RichText } from "../components/rich-text";
 import type { SubmissionQuery } from "../generated/graphql";
 import { dateTime, number, texts } from "../i18n";
 import { words } from "../i18n/words";
 import { studentLabel } from "./exception-dialog";
+import { Remarks } from "./remarks";
 import { activityWords } from "./words";
 import "./lti.css";
 
@@ -15,6 +16,7 @@ const t = texts({
   next: ["Next to mark", "Nächste Abgabe bewerten"],
   score: [(most: string) => `Marks, out of ${most}`, (most) => `Punkte, von ${most}`],
   comment: ["Comment for the student", "Kommentar für die Person"],
+  change: ["Change the key's mark", "Automatische Bewertung ändern"],
   save: ["Save the mark", "Bewertung speichern"],
 });
 
@@ -40,6 +42,7 @@ const Submission = graphql(`
             status
             text
             score
+            sourceScore
             maxScore
             question {
               id
@@ -154,6 +157,7 @@ function MarkedResponse({ response, place }: { response: Response; place: number
     ...version.acceptedAnswers.filter(({ credit }) => credit >= 1).map((answer) => answer.text),
     ...version.referenceAnswers,
   ];
+  const form = <MarkForm response={response} />;
   const badge =
     status === "AWAITING_MARK" ? (
       <Badge tone="warn">{activityWords.awaiting}</Badge>
@@ -164,8 +168,8 @@ function MarkedResponse({ response, place }: { response: Response; place: number
     <Card title={activityWords.question(place)} actions={badge}>
       <RichText text={version.text} html={version.html} />
       <p className={text ? "given-answer" : "muted"}>{text ?? activityWords.blank}</p>
-      {key.length > 0 && <Facts rows={[[activityWords.rightAnswer, <RichText key={0} text={key.join("\n")} />]]} />}
-      {useViewer().can("MARK") && <MarkForm response={response} />}
+      <Remarks parts={[[activityWords.rightAnswer, key]]} />
+      {useViewer().can("MARK") && (response.sourceScore == null ? form : <More label={t.change}>{form}</More>)}
     </Card>
   );
 }

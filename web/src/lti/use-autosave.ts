@@ -15,7 +15,7 @@ const Save = graphql(`
 `);
 
 /** A student who types on is saved this often, and so loses no more than this. */
-const SAVE_MS = 1000;
+const SAVE_MS = 2000;
 const RETRY_MS = 3000;
 
 export interface Answer {
