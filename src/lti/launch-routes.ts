@@ -11,6 +11,9 @@ import { LOGIN_SECONDS } from "../services/platforms/protocol.js";
 import { handBackPage, loginPage, proofPage, type Storage } from "./browser-pages.js";
 import { sendPage } from "./page.js";
 
+/** The one kind of page that a login may ask to land on. */
+const QUESTION_ROUTE = /\/#(\/courses\/[\w-]{1,40}\/questions\/[\w-]{1,40})$/;
+
 const identifier = z.string().regex(/^\P{Cc}{1,500}$/u);
 const optionalText = z.string().optional();
 const loginSchema = z.object({
@@ -19,6 +22,7 @@ const loginSchema = z.object({
   login_hint: z.string().min(1),
   lti_message_hint: optionalText,
   lti_deployment_id: optionalText,
+  target_link_uri: optionalText,
   lti_storage_target: optionalText,
 });
 const launchSchema = z.object({
@@ -32,7 +36,7 @@ export function loginRoute(app: App): RequestHandler {
   return async (request, response) => {
     const { lti_storage_target, ...hints } = read(loginSchema, { ...request.query, ...request.body });
     Object.assign(response.locals, { issuer: hints.iss, clientId: hints.client_id });
-    const login = await startLogin(app, hints);
+    const login = await startLogin(app, hints, QUESTION_ROUTE.exec(hints.target_link_uri ?? "")?.[1]);
     // The page's script looks for the cookie, to learn whether the browser took it.
     response.cookie(cookieName(login), login.proof, { ...cookieOptions(app), maxAge: LOGIN_SECONDS * 1000 });
     if (!mayBeFramed(request)) return response.redirect(login.authenticationUrl);
@@ -69,7 +73,7 @@ export function launchRoute(app: App): RequestHandler {
     const landing = await completeLaunch(app, login, message.id_token);
     const fragment = {
       "sign-in": landing.code,
-      to: routeOf(landing),
+      to: routeOf(landing, login.route),
       ...(landing.locale && { locale: landing.locale }),
     };
     const url = `${app.url}/#${new URLSearchParams(fragment)}`;
@@ -78,11 +82,12 @@ export function launchRoute(app: App): RequestHandler {
   };
 }
 
-function routeOf({ courseId, staff, activityId, ticket }: Landing): string {
+function routeOf({ courseId, staff, activityId, ticket }: Landing, asked: string | undefined): string {
   const activity = activityId && globalId("Activity", activityId);
   if (!staff) return activity ? `/my/${activity}` : "/my";
   const course = `/courses/${globalId("Course", courseId)}`;
   if (ticket) return `${course}/link/${ticket}`;
+  if (asked?.startsWith(`${course}/`)) return asked;
   return activity ? `${course}/activities/${activity}` : course;
 }
 

@@ -159,6 +159,15 @@ export function launches() {
     expect(await frameAncestors(world.server.app)).toContain(world.MOODLE.url);
   });
 
+  it("lands on the question that its login names, for the staff of that course alone", async () => {
+    const { courseId, url } = await launch(world.MOODLE, visit);
+    const route = `/courses/${courseId}/questions/abc`;
+    const asking = { ...visit, target: `${url}/#${route}` };
+    expect((await launch(world.MOODLE, asking)).route).toBe(route);
+    expect((await launch(world.MOODLE, { ...asking, user: student(1) })).route).toBe("/my");
+    expect((await launch(world.MOODLE, { ...asking, course: "another" })).route).not.toContain(courseId);
+  });
+
   it("gives a code that works once, for a session that renewal does not lengthen", async () => {
     const { client, landing } = await launch(world.MOODLE, visit);
     const again = await client.attempt("sessionCreate", { code: landing.get("sign-in") });

@@ -73,6 +73,8 @@ function optionOrder({ type, options }: QuestionContent, shuffle: boolean): numb
 
 /** Saves these answers and leaves the others, so that two devices do not undo each other's work. */
 export async function saveAnswers(ctx: Context, attemptId: number, given: GivenAnswer[]): Promise<TimedSheet> {
+  // Taken first, since waiting for the database is not the student's doing.
+  const cutoff = inSeconds(-GRACE_SECONDS);
   const sheet = await requireSheet(ctx, attemptId);
   const { answers } = validate(answersSchema, { answers: given });
   const single = await singleChoices(ctx, sheet.items);
@@ -85,7 +87,7 @@ export async function saveAnswers(ctx: Context, attemptId: number, given: GivenA
       (text === "" || item.order.length === 0);
     if (!fits) throw new UserError("INVALID_INPUT", `That is no answer to question ${position + 1}.`, "answers");
   }
-  const late = sheet.deadline !== null && sheet.deadline < inSeconds(-GRACE_SECONDS);
+  const late = sheet.deadline !== null && sheet.deadline < cutoff;
   if (late && !sheet.submittedAt) {
     await finishOverdue(ctx, { studentId: sheet.studentId });
     throw new UserError("TIME_UP", "Time is up. The answers saved before then have been submitted.");

@@ -13,16 +13,19 @@ export interface Login {
   nonce: string;
   /** Only the browser that began the login is told this, and it must show it with the launch. */
   proof: string;
+  /** A page of the app that the login asked for. Anyone could have, so it grants nothing. */
+  route?: string;
 }
 
 export async function startLogin(
   app: App,
   request: LoginHints & { iss: string; client_id?: string },
+  route: string | undefined,
 ): Promise<Login & { authenticationUrl: string }> {
   const { iss, client_id, login_hint, lti_message_hint, lti_deployment_id } = request;
   const platform = requireEnabled(await findPlatform(app, iss, client_id));
   const nonce = randomBytes(16).toString("hex");
-  const state = await app.keys.sign("lti state", { platformId: platform.id, nonce }, inSeconds(LOGIN_SECONDS));
+  const state = await app.keys.sign("lti state", { platformId: platform.id, nonce, route }, inSeconds(LOGIN_SECONDS));
   const hints = { login_hint, lti_message_hint, lti_deployment_id };
   // The request's own target_link_uri is anyone's to choose, so the launch always comes to our one address.
   const authenticationUrl = await protocolOf(app, platform).authenticationUrl(
@@ -35,7 +38,7 @@ export async function startLogin(
 }
 
 export async function resumeLogin(app: App, state: string): Promise<Login> {
-  const login = await app.keys.verify<{ platformId: number; nonce: string }>("lti state", state);
+  const login = await app.keys.verify<{ platformId: number; nonce: string; route?: string }>("lti state", state);
   const platform = login && (await app.db.manager.findOneBy(Platform, { id: login.platformId }));
   if (!platform) {
     throw new UserError(
@@ -43,7 +46,12 @@ export async function resumeLogin(app: App, state: string): Promise<Login> {
       "This launch took too long, or did not begin here. Open Itemwise again from your course.",
     );
   }
-  return { platform: requireEnabled(platform), nonce: login.nonce, proof: proofOf(app, login.nonce) };
+  return {
+    platform: requireEnabled(platform),
+    nonce: login.nonce,
+    proof: proofOf(app, login.nonce),
+    route: login.route,
+  };
 }
 
 function proofOf(app: App, nonce: string): string {

@@ -42,6 +42,8 @@ export interface Visit {
   deepLinking?: boolean;
   history?: string[];
   school?: string;
+  /** The `target_link_uri` of the login. */
+  target?: string;
   deploymentId?: string;
   /** Replaces claims; `undefined` removes one. */
   claims?: Claims;

@@ -84,7 +84,7 @@ export class TestLms {
       client_id: this.clientId,
       login_hint: visit.user.id,
       lti_message_hint: hint,
-      target_link_uri: this.tool.redirect_uris[0],
+      target_link_uri: visit.target ?? this.tool.redirect_uris[0],
       ...this.storageField,
     };
   }

@@ -15,6 +15,7 @@ const t = texts({
     "Not saved yet. Keep this page open: it keeps trying.",
     "Noch nicht gespeichert. Lassen Sie die Seite offen, sie versucht es weiter.",
   ],
+  timeUp: ["Time is up. Submitting…", "Die Zeit ist um. Wird abgegeben …"],
   timeLeft: ["Time left", "Verbleibende Zeit"],
   lastMinute: ["Less than a minute is left.", "Es bleibt weniger als eine Minute."],
   submit: ["Submit", "Abgeben"],
@@ -34,18 +35,25 @@ const Submit = graphql(`
   }
 `);
 
+/** When a whole class runs out of time at once, nobody's last answer must wait behind the others' submissions. */
+const LAST_SAVES_MS = 5000;
+
 export function Answering({ attempt, loadedAt }: { attempt: Attempt; loadedAt: number }) {
   const [{ edits, saved, error, clock }, autosave] = useAutosave(attempt.id);
   const [confirming, setConfirming] = useState(false);
   const submit = useTask(
     async (why: "asked" | "time") => {
       const secondsLeft = await autosave.flush();
-      // The instructor may have granted more time meanwhile.
-      if (why === "asked" || (secondsLeft !== null && secondsLeft < 1))
-        await request(Submit, { attemptId: attempt.id });
+      if (why === "time") {
+        // The instructor may have granted more time meanwhile.
+        if (secondsLeft === null || secondsLeft >= 1) return;
+        await new Promise((resolve) => setTimeout(resolve, LAST_SAVES_MS));
+      }
+      await request(Submit, { attemptId: attempt.id });
     },
     (_, why) => why === "asked" && document.querySelector("h1")?.focus(),
   );
+  const timeUp = submit.isPending && submit.variables === "time";
   const questions = attempt.questions.map((question) => {
     const edit = edits[question.position];
     return edit ? { ...question, chosen: edit.chosen, answer: edit.text } : question;
@@ -58,13 +66,16 @@ export function Answering({ attempt, loadedAt }: { attempt: Attempt; loadedAt: n
         {error ? (
           <strong role="alert">{t.unsaved}</strong>
         ) : (
-          <span className="muted">{saved ? t.saved : t.saving}</span>
+          <span className="muted">{timeUp ? t.timeUp : saved ? t.saved : t.saving}</span>
         )}
         {secondsLeft != null && <Countdown endsAt={at + secondsLeft * 1000} onEnd={submit.mutate} />}
       </div>
       {questions.map((question) => (
         <Card key={question.position}>
-          <StudentQuestion question={question} onChange={(answer) => autosave.edit(question.position, answer)} />
+          <StudentQuestion
+            question={question}
+            onChange={timeUp ? undefined : (answer) => autosave.edit(question.position, answer)}
+          />
         </Card>
       ))}
       <ErrorNote error={submit.error} />
