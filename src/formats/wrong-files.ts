@@ -37,12 +37,9 @@ function whyWrong(table: Table | null): string | null {
   return findHeader(table, (header) => {
     if (!hasShortCells(header)) return null;
     const keys = header.cells.map(headerKey);
-    if (
-      header.cells.filter((cell) => /\d\w* \/\d+[.,]\d+$/.test(cell)).length > 1 &&
-      keys.length > 8 &&
-      sampleBelow(table, header).some((row) => row.cells.some(looksLikeTime))
-    ) {
-      return "this looks like Moodle's Grades report with columns moved or deleted. Give it as Moodle wrote it.";
+    const graded = header.cells.some((cell) => /^Grade\/\d|\d\w* \/\d+[.,]\d+$/.test(cell));
+    if (graded && keys.length > 8 && sampleBelow(table, header).some((row) => row.cells.some(looksLikeTime))) {
+      return "this looks like a Moodle report with columns moved or deleted. Give it as Moodle wrote it.";
     }
     if (isMoodleGradebook(header, sampleBelow(table, header))) return `${GRADEBOOK} ${FROM_MOODLE}`;
     const assignments = header.cells.some((cell) => /\(\d+\)\s*$/.test(cell));

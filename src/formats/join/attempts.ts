@@ -20,12 +20,17 @@ export function joinAttempts(
   const arrived = attempts.map(() => -1);
   quizzes.forEach((joined, quiz) => {
     const { pairs, shift } = paired.get(joined) ?? { pairs: new Map<number, number>(), shift: null };
+    // Every attempt of a quiz is put on one clock: the true one where the incoming side has it, or else the base's.
+    const own = joined.incoming?.attempts ?? [];
+    const exact = own.every((index) => !incoming.data.attempts[index].zoneless);
     const [example] = pairs.values();
     const zoneless = example === undefined || attempts[example].zoneless;
-    for (const index of joined.incoming?.attempts ?? []) {
+    for (const held of exact && shift ? joined.base!.attempts.map((index) => attempts[index]) : []) {
+      if (held.zoneless && held.startedAt !== null) held.startedAt -= shift! * 60_000;
+    }
+    for (const index of own) {
       const attempt = { ...incoming.data.attempts[index], quiz, student: joined.incoming!.studentOf(index) };
-      // Every attempt of a quiz is put on the clock of those that were there first.
-      if (shift !== null && attempt.startedAt !== null) {
+      if (!exact && shift !== null && attempt.startedAt !== null) {
         Object.assign(attempt, { startedAt: attempt.startedAt + shift * 60_000, zoneless });
       }
       const same = pairs.get(index);
@@ -39,7 +44,8 @@ export function joinAttempts(
       held.finished ||= attempt.finished;
       held.number = Math.max(held.number, attempt.number);
       if (held.answersOnly && !attempt.answersOnly) delete held.answersOnly;
-      if (held.startedAt === null) Object.assign(held, { startedAt: attempt.startedAt, zoneless: attempt.zoneless });
+      if (held.startedAt === null || (held.zoneless && exact && attempt.startedAt !== null))
+        Object.assign(held, { startedAt: attempt.startedAt, zoneless: attempt.zoneless });
     }
   });
   numberAttempts(attempts);

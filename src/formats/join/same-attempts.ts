@@ -1,7 +1,6 @@
 import { groupBy } from "../../domain/collections.js";
-import { ResponseStatus, type QuizItem } from "../../domain/dataset.js";
-import { idKey } from "../reports.js";
-import { fold } from "../wording.js";
+import type { DatasetAttempt } from "../../domain/dataset.js";
+import { agreement, type Pairs } from "./agreement.js";
 import type { QuestionPool } from "./pool.js";
 import type { QuizView } from "./quiz-view.js";
 
@@ -19,132 +18,113 @@ export interface AttemptPairs {
   disprove: boolean;
 }
 
-type Pairs = [base: number, incoming: number][];
+type Test = (held: DatasetAttempt, arrived: DatasetAttempt) => boolean;
 
-const SAMPLE = 300;
+/** `known` says that the two are one quiz, so that only their clocks are in question. */
+export function pairAttempts(pool: QuestionPool, base: QuizView, incoming: QuizView, known: boolean): AttemptPairs {
+  const shared = new SharedStudents(base, incoming);
+  const result = (pairs: Pairs, shift: number | null, prove: boolean, disprove = false): AttemptPairs => {
+    return {
+      pairs: new Map(pairs.map(([a, b]) => [b, a])),
+      shift,
+      shareStudents: shared.possible > 0,
+      prove,
+      disprove,
+    };
+  };
+  const byTime = (pairs: Pairs, shift: number): AttemptPairs => {
+    const all = shared.pair((a, b) => Number.isNaN(gap(a, b)) && sameNumber(a, b), pairs);
+    return result(all, all.length > 0 ? shift : null, all.length > 0 && all.length >= shared.possible / 2);
+  };
+  const sides = [base, incoming].map((view) => view.attempts.map((index) => view.side.data.attempts[index]));
 
-export function pairAttempts(pool: QuestionPool, base: QuizView, incoming: QuizView): AttemptPairs {
-  const held = groupBy(base.attempts, (attempt) => base.studentOf(attempt));
-  const students = [...groupBy(incoming.attempts, (attempt) => incoming.studentOf(attempt))]
-    .filter(([student]) => held.has(student))
-    .map(([student, arrived]) => ({ held: held.get(student)!, arrived }));
-  const [baseAttempts, incomingAttempts] = [base, incoming].map((view) => view.side.data.attempts);
-  const pairWhere = (isSame: (a: number, b: number) => boolean, already: Pairs = []): Pairs => {
+  if (sides.some((attempts) => attempts.every(({ startedAt }) => startedAt === null))) {
+    const pairs = shared.pair(sameNumber);
+    const agree = agreement(pool, base, incoming, pairs);
+    return result(pairs, null, agree === true, agree === false);
+  }
+  const exact = shared.pair((a, b) => !a.zoneless && !b.zoneless && gap(a, b) === 0);
+  const [baseZoneless, incomingZoneless] = sides.map((attempts) => attempts.some(({ zoneless }) => zoneless));
+  if (!baseZoneless && !incomingZoneless) return byTime(exact, 0);
+
+  // A report's times are in its reader's zone, which it does not name, so all of them may be off by the same amount.
+  const unsure: Test = (a, b) => a.zoneless || b.zoneless;
+  for (const shift of new Set([exact.length > 0 ? 0 : shared.commonestGap(), 0])) {
+    const pairs = shared.pair((a, b) => unsure(a, b) && gap(a, b) === shift, exact);
+    if (shift === 0 && baseZoneless && incomingZoneless) return byTime(pairs, 0);
+    const likeZone = shift % 15 === 0 && Math.abs(shift) <= 26 * 60;
+    // One regraded attempt has no classmates to be compared with, but it does have the same number.
+    const lenient = known && likeZone && shared.everyPair(pairs, sameNumber);
+    const agree = agreement(pool, base, incoming, pairs, lenient ? 0.5 : 0);
+    const fits = shift === 0 ? known || agree !== false : agree === true && (likeZone || pairs.length >= 5);
+    if (!fits) continue;
+    // Daylight saving time can start or end while a quiz is open.
+    const near: Test = (a, b) => unsure(a, b) && (gap(a, b) === 0 || Math.abs(gap(a, b) - shift) === 60);
+    return byTime(pairs.length > 1 ? shared.pair(near, pairs) : pairs, shift);
+  }
+  return byTime(exact, 0);
+}
+
+/** In minutes, as reports give times. NaN where either has no time. */
+function gap(held: DatasetAttempt, arrived: DatasetAttempt): number {
+  return Math.floor((held.startedAt ?? NaN) / 60_000) - Math.floor((arrived.startedAt ?? NaN) / 60_000);
+}
+
+function sameNumber(held: DatasetAttempt, arrived: DatasetAttempt): boolean {
+  return held.number === arrived.number;
+}
+
+/** The students who have attempts on both sides. */
+class SharedStudents {
+  /** The most pairs that there could be. */
+  readonly possible: number;
+  private readonly students: { held: number[]; arrived: number[] }[];
+  private readonly held: DatasetAttempt[];
+  private readonly arrived: DatasetAttempt[];
+
+  constructor(base: QuizView, incoming: QuizView) {
+    const held = groupBy(base.attempts, (attempt) => base.studentOf(attempt));
+    this.students = [...groupBy(incoming.attempts, (attempt) => incoming.studentOf(attempt))]
+      .filter(([student]) => held.has(student))
+      .map(([student, arrived]) => ({ held: held.get(student)!, arrived }));
+    this.possible = this.students.reduce((sum, { held, arrived }) => sum + Math.min(held.length, arrived.length), 0);
+    this.held = base.side.data.attempts;
+    this.arrived = incoming.side.data.attempts;
+  }
+
+  /** `already`, and each pair of one student's other attempts that passes the test. */
+  pair(isSame: Test, already: Pairs = []): Pairs {
     const [usedHeld, usedArrived] = [0, 1].map((side) => new Set(already.map((pair) => pair[side])));
     const pairs = [...already];
-    for (const { held, arrived } of students) {
+    for (const { held, arrived } of this.students) {
       for (const attempt of arrived) {
-        const same = usedArrived.has(attempt)
-          ? undefined
-          : held.find((other) => !usedHeld.has(other) && isSame(other, attempt));
+        if (usedArrived.has(attempt)) continue;
+        const same = held.find((other) => !usedHeld.has(other) && isSame(this.held[other], this.arrived[attempt]));
         if (same === undefined) continue;
         usedHeld.add(same);
         pairs.push([same, attempt]);
       }
     }
     return pairs;
-  };
-  const result = (pairs: Pairs, shift: number | null, prove: boolean, disprove: boolean): AttemptPairs => {
-    return {
-      pairs: new Map(pairs.map(([a, b]) => [b, a])),
-      shift,
-      shareStudents: students.length > 0,
-      prove,
-      disprove,
-    };
-  };
-
-  const timed = [base, incoming].every((view) =>
-    view.attempts.some((at) => view.side.data.attempts[at].startedAt !== null),
-  );
-  if (!timed) {
-    const pairs = pairWhere((a, b) => baseAttempts[a].number === incomingAttempts[b].number);
-    const agree = agreement(pool, base, incoming, pairs);
-    return result(pairs, null, agree === true, agree === false);
   }
 
-  const minute = (time: number | null): number => Math.floor((time ?? NaN) / 60_000);
-  const gap = (a: number, b: number): number =>
-    minute(baseAttempts[a].startedAt) - minute(incomingAttempts[b].startedAt);
-  const possible = students.reduce((sum, { held, arrived }) => sum + Math.min(held.length, arrived.length), 0);
-  const [baseZoneless, incomingZoneless] = [base, incoming].map((view) =>
-    view.attempts.some((at) => view.side.data.attempts[at].zoneless),
-  );
-  const gaps = students
-    .slice(0, SAMPLE)
-    .flatMap(({ held, arrived }) => held.slice(0, 20).flatMap((a) => arrived.slice(0, 20).map((b) => gap(a, b))));
-
-  // A report's times are in its reader's zone, which it does not name, so all of them may be off by the same amount.
-  for (const shift of new Set(baseZoneless || incomingZoneless ? [commonest(gaps), 0] : [0])) {
-    let pairs = pairWhere((a, b) => gap(a, b) === shift);
-    const sameClock = shift === 0 && baseZoneless === incomingZoneless;
-    if (!sameClock) {
-      const likeZone = shift % 15 === 0 && Math.abs(shift) <= 26 * 60;
-      const agree = agreement(pool, base, incoming, pairs);
-      if (!(agree === true ? likeZone || pairs.length >= 5 : agree === null && shift === 0)) continue;
-      // Daylight saving time can start or end while a quiz is open.
-      pairs = pairWhere((a, b) => gap(a, b) === 0 || Math.abs(gap(a, b) - shift) === 60, pairs);
-    }
-    pairs = pairWhere(
-      (a, b) => Number.isNaN(gap(a, b)) && baseAttempts[a].number === incomingAttempts[b].number,
-      pairs,
-    );
-    return result(pairs, pairs.length > 0 ? shift : null, pairs.length > 0 && pairs.length >= possible / 2, false);
+  everyPair(pairs: Pairs, test: Test): boolean {
+    return pairs.every(([a, b]) => test(this.held[a], this.arrived[b]));
   }
-  return result([], null, false, false);
-}
 
-function commonest(gaps: number[]): number {
-  const counts = [...groupBy(gaps.filter(Number.isFinite), (gap) => gap)].map(([gap, list]) => ({
-    gap,
-    count: list.length,
-  }));
-  return counts.sort((a, b) => b.count - a.count || Math.abs(a.gap) - Math.abs(b.gap))[0]?.gap ?? 0;
-}
-
-interface Cell {
-  mark: number | null;
-  text: string | null;
-}
-
-/**
- * Whether paired attempts hold the same responses, allowing for regrading: they must differ less than half as often as
- * two students' do. Null where they have nothing to compare.
- */
-function agreement(pool: QuestionPool, base: QuizView, incoming: QuizView, pairs: Pairs): boolean | null {
-  const step = Math.ceil(pairs.length / SAMPLE);
-  const sample = pairs.filter((_, index) => index % step === 0);
-  const [held, arrived] = [base, incoming].map((view, side) => sample.map((pair) => cellsOf(pool, view, pair[side])));
-  const [paired, strangers] = [0, 1].map((rotation) => {
-    let [compared, differing] = [0, 0];
-    arrived.forEach((cells, index) => {
-      for (const [key, cell] of cells) {
-        const differs = differ(held[(index + rotation) % held.length].get(key), cell);
-        if (differs !== null) compared++;
-        if (differs) differing++;
+  /** Among equals, the one between attempts of the same number, and then the smallest. */
+  commonestGap(): number {
+    const weights = new Map<number, number>();
+    for (const { held, arrived } of this.students.slice(0, 300)) {
+      for (const a of held.slice(0, 20).map((index) => this.held[index])) {
+        for (const b of arrived.slice(0, 20).map((index) => this.arrived[index])) {
+          const minutes = gap(a, b);
+          if (!Number.isNaN(minutes)) weights.set(minutes, (weights.get(minutes) ?? 0) + (sameNumber(a, b) ? 1.01 : 1));
+        }
       }
-    });
-    return differing / compared;
-  });
-  return Number.isNaN(paired) ? null : paired === 0 || paired <= strangers / 2;
-}
-
-function cellsOf(pool: QuestionPool, view: QuizView, attempt: number): Map<string | number, Cell> {
-  const { status, score, text } = view.side.data.responses;
-  const { source } = view.quiz;
-  const keyOf = (item: QuizItem): string | number =>
-    source === "MOODLE" ? item.slot : source === "FILE" ? idKey(item.label) : pool.current(item.question);
-  const cells = new Map<string | number, Cell>();
-  view.forEachResponse(attempt, (row, item) => {
-    if (item === undefined) return;
-    const mark = status[row] === ResponseStatus.MARKED ? score[row] / (source === "MOODLE" ? item.maxScore : 1) : null;
-    cells.set(keyOf(item), { mark, text: text?.[row] ?? null });
-  });
-  return cells;
-}
-
-function differ(a: Cell | undefined, b: Cell): boolean | null {
-  if (a === undefined) return null;
-  if (a.mark !== null && b.mark !== null) return Math.abs(a.mark - b.mark) > 0.06;
-  return a.text !== null && b.text !== null ? fold(a.text) !== fold(b.text) : null;
+    }
+    return (
+      [...weights].sort(([a, weightA], [b, weightB]) => weightB - weightA || Math.abs(a) - Math.abs(b))[0]?.[0] ?? 0
+    );
+  }
 }

@@ -27,7 +27,11 @@ export function matchQuizzes(context: JoinContext, bases: QuizView[], arrivals: 
       bases
         .filter((base) => base.quiz.source === incoming.quiz.source && !haveOtherIds(base.quiz, incoming.quiz))
         .map((base) => {
-          const match = { base, incoming, attempts: pairAttempts(context.pool, base, incoming) };
+          const match = {
+            base,
+            incoming,
+            attempts: pairAttempts(context.pool, base, incoming, shareId(base, incoming)),
+          };
           return { ...match, ground: groundFor(context, match) };
         }),
     )
@@ -72,7 +76,7 @@ function groundFor(context: JoinContext, match: QuizMatch): number {
   const shaped = base.slotCount === incoming.slotCount;
   const questions = sameQuestions(context.pool, base, incoming);
   if (attempts.prove && (moodle ? shaped : questions !== false)) return Ground.ATTEMPTS;
-  if (base.quiz.aliases.some((alias) => incoming.quiz.aliases.includes(alias))) return Ground.ID;
+  if (shareId(base, incoming)) return Ground.ID;
 
   // A later export repeats the earlier attempts. The same students with other attempts sat another quiz.
   const named = sameName(base, incoming);
@@ -85,6 +89,10 @@ function groundFor(context: JoinContext, match: QuizMatch): number {
   if (bothAttempted) return named && base.quiz.aliases.length > 0 ? Ground.NAME : Ground.TOO_WEAK;
   if (named) return Ground.NAME;
   return context.options.together || weights?.telling ? Ground.SHAPE : Ground.TOO_WEAK;
+}
+
+function shareId(base: QuizView, incoming: QuizView): boolean {
+  return base.quiz.aliases.some((alias) => incoming.quiz.aliases.includes(alias));
 }
 
 function groundForTables({ options }: JoinContext, { base, incoming, attempts }: QuizMatch): number {
@@ -116,7 +124,7 @@ function chosenMatch({ pool }: JoinContext, base: QuizView, arrivals: QuizView[]
   if (base.quiz.source === "MOODLE" && base.slotCount !== incoming.slotCount) {
     refuse(`it has ${base.slotCount} questions and they have ${incoming.slotCount}`);
   }
-  return new Map([[incoming, { base, incoming, attempts: pairAttempts(pool, base, incoming) }]]);
+  return new Map([[incoming, { base, incoming, attempts: pairAttempts(pool, base, incoming, true) }]]);
 }
 
 function warnOfShape({ warnings }: JoinContext, { base, incoming, ground }: Candidate): void {

@@ -8,7 +8,7 @@ const LOCALES =
  * Finds the one language that names a month in every text, and gives each text's month from 0. Null if none does.
  * `preferred` settles a name such as "listopada", which is October in Croatian and November in Polish.
  */
-export function monthsNamedIn(texts: string[], preferred: string[]): number[] | null {
+export function monthsNamedIn(texts: string[], preferred: string[], persian: boolean): number[] | null {
   const words = texts.map(wordsOf);
   const distinct = [...new Set(words)];
   // Last, a name with an ending that the language's date format adds to it.
@@ -17,8 +17,8 @@ export function monthsNamedIn(texts: string[], preferred: string[]): number[] | 
     ["short", true],
     ["long", false],
   ] as const) {
-    for (const locale of [...preferred, ...LOCALES]) {
-      const names = monthNames(locale, width);
+    for (const locale of persian ? ["fa", "en"] : [...preferred, ...LOCALES]) {
+      const names = monthNames(locale, width, persian);
       const months = new Map<string, number>();
       for (const text of distinct) {
         const named = names.find(({ name }) => text.includes(whole ? name : name.trimEnd()));
@@ -32,12 +32,17 @@ export function monthsNamedIn(texts: string[], preferred: string[]): number[] | 
 }
 
 /** Both as a month stands alone and as a date inflects it, the longest first. */
-function monthNames(locale: string, month: "long" | "short"): { name: string; month: number }[] {
+function monthNames(locale: string, month: "long" | "short", persian: boolean): { name: string; month: number }[] {
   return [{}, { day: "numeric" } as const]
-    .map((day) => new Intl.DateTimeFormat(locale, { ...day, month, calendar: "gregory", timeZone: "UTC" }))
+    .map(
+      (day) =>
+        new Intl.DateTimeFormat(locale, { ...day, month, calendar: persian ? "persian" : "gregory", timeZone: "UTC" }),
+    )
     .flatMap((format) =>
       Array.from({ length: 12 }, (_, index) => ({
-        name: format.formatToParts(Date.UTC(2001, index, 15)).find((part) => part.type === "month")?.value ?? "",
+        name:
+          format.formatToParts(Date.UTC(2001, persian ? index + 3 : index, 15)).find((part) => part.type === "month")
+            ?.value ?? "",
         month: index,
       })),
     )

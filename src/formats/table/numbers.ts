@@ -22,6 +22,7 @@ export function parseMark(cell: string): number | null {
 }
 
 export function latinDigits(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
   return text.replace(/(?!\d)\p{Nd}/gu, (digit) => {
     // Unicode keeps each script's digits together, from zero up.
     let value = 0;

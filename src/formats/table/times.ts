@@ -1,3 +1,4 @@
+import { cached } from "../../domain/collections.js";
 import { monthsNamedIn } from "./month-names.js";
 import { latinDigits } from "./numbers.js";
 
@@ -34,7 +35,7 @@ export function parseTimes(cells: string[], preferredLocales: string[] = []): Ti
   const parts = cells.map(partsOf).filter((part) => part !== null);
   if (parts.length < cells.length) return null;
   const days = parts.some(({ date }) => date.length === 2)
-    ? daysWithNamedMonths(parts, monthsNamedIn(cells, preferredLocales))
+    ? daysWithNamedMonths(parts, monthsNamedIn(cells, preferredLocales, parts[0].date.some(isPersianYear)))
     : daysInNumbers(parts);
   if (days === null || days.some(Number.isNaN)) return null;
   return parts.map(({ seconds, zoneMinutes }, index) => ({
@@ -44,7 +45,7 @@ export function parseTimes(cells: string[], preferredLocales: string[] = []): Ti
 }
 
 function partsOf(cell: string): Parts | null {
-  if (cell.length > 80) return null;
+  if (cell.length < 10 || cell.length > 80) return null;
   let text = latinDigits(cell).trim().replace(/\s/g, " ");
   const zone = ZONE.exec(text);
   if (zone) text = text.slice(0, zone.index);
@@ -79,7 +80,26 @@ function daysInNumbers(parts: Parts[]): number[] | null {
 
 function dayOf(year: number, month: number, day: number): number {
   if (month < 1 || month > 12 || day < 1 || day > 31) return NaN;
+  if (isPersianYear(year)) return persianDay(year, month, day);
   // Thai sites count years in the Buddhist era.
   const common = year < 100 ? year + 2000 : year > 2400 ? year - 543 : year;
   return common > 1970 && common < 2200 ? Date.UTC(common, month - 1, day) : NaN;
+}
+
+function isPersianYear(year: number): boolean {
+  return year > 1370 && year < 1500;
+}
+
+const persianNewYears = new Map<number, number>();
+
+/** The year starts at the March equinox, with six months of 31 days and then months of 30. */
+function persianDay(year: number, month: number, day: number): number {
+  const newYear = cached(persianNewYears, year, () => {
+    const april = Date.UTC(year + 621, 3, 1);
+    const daysIn = new Intl.DateTimeFormat("en", { calendar: "persian", day: "numeric", timeZone: "UTC" }).format(
+      april,
+    );
+    return april - (Number(daysIn) - 1) * DAY;
+  });
+  return newYear + (30 * (month - 1) + Math.min(month - 1, 6) + day - 1) * DAY;
 }

@@ -53,7 +53,13 @@ export function planImport(held: HeldCourse, files: Dataset, quizId: number | nu
   );
   const attempts = [...dataset.attempts.keys()].filter((index) => {
     const [was, is] = [held.dataset.attempts[index], dataset.attempts[index]];
-    return !was || was.number !== is.number || was.finished !== is.finished || was.startedAt !== is.startedAt;
+    return (
+      !was ||
+      was.number !== is.number ||
+      was.finished !== is.finished ||
+      was.startedAt !== is.startedAt ||
+      was.zoneless !== is.zoneless
+    );
   });
 
   const changes = {

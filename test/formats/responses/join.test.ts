@@ -76,6 +76,35 @@ describe("imports of one quiz", () => {
     for (const order of orders([admin, shifted])) expect(marksOf(inTurn(...order))).toEqual(truth);
   });
 
+  it("match a connection's attempts, sent one at a time and regraded, to a report in another zone", () => {
+    const report = {
+      ...grades,
+      attempts: grades.attempts.map((one) => ({ ...one, startedAt: one.startedAt! + 7_200_000 })),
+    };
+    const regraded = (attempt: number): Dataset => {
+      const { start, question, status, score } = admin.responses;
+      const [from, to] = [start[attempt], start[attempt + 1]];
+      const rows = {
+        question: question.slice(from, to),
+        status: status.slice(from, to),
+        score: score.slice(from, to).with(0, 0.5),
+      };
+      return {
+        ...admin,
+        attempts: [admin.attempts[attempt]],
+        responses: { ...rows, start: Uint32Array.of(0, to - from), chosen: null, text: null },
+      };
+    };
+    const course = inTurn(backup, report, regraded(0), regraded(7), regraded(0), report);
+    expect(course.attempts).toHaveLength(35);
+    expect(
+      course.attempts
+        .filter(({ zoneless }) => !zoneless)
+        .map(({ startedAt }) => startedAt)
+        .sort(),
+    ).toEqual([0, 7].map((at) => admin.attempts[at].startedAt).sort());
+  });
+
   it("never take a mark back, as an older export would", async () => {
     const marked = await read(edited(GRADES, (text) => text.replaceAll('"Requires grading"', "0.45")));
     for (const order of orders([marked, grades, responses])) {

@@ -176,6 +176,7 @@ describe("a Grades report", () => {
     ["Korean", (n) => `문항 ${n}`, (t) => `2026년 12월 ${t.day}일  ${t.pm ? "오후" : "오전"} ${t.half}:${t.minute}`],
     ["Thai", (n) => `ข้อ ${n}`, (t) => `${t.day} ธันวาคม 2569  ${t.half}:${t.minute}${t.pm ? "PM" : "AM"}`],
     ["Arabic", (n) => `س ${n}`, (t) => arabicDigits(`${t.day} ديسمبر 2026  ${t.half}:${t.minute} ${t.pm ? "م" : "ص"}`)],
+    ["Persian", (n) => `س ${n}`, (t) => `${t.day - 21} دی 1405،  ${t.hour}:${t.minute}`],
     ["Hebrew", (n) => `ש. ${n}`, (t) => `${t.day}/12/2026  ${t.hour}:${t.minute}`],
     ["American Excel", (n) => `Q. ${n}`, (t) => `12/${t.day}/26 ${t.hour}:${t.minute}`],
   ])("reads the same in %s", async (_, question, date) => {
@@ -189,7 +190,7 @@ describe("a Grades report", () => {
       GRADES,
       translated(
         (n) => `س ${n}`,
-        (t) => `${t.day - 21} دی 1405  ${t.hour}:${t.minute}`,
+        (t) => `${t.day - 9} رجب 1448  ${t.hour}:${t.minute}`,
       ),
     ]);
     expect(codesOf(dataset)).toContain("UNREADABLE_DATES");
