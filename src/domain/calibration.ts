@@ -100,6 +100,8 @@ export interface QuestionStatistics {
   /** Mean squares, averaged over each student's posterior ability. */
   infit: number | null;
   outfit: number | null;
+  /** Up to six groups of about equal size, weakest first. */
+  abilityGroups: AbilityGroup[];
   /** By option index; empty where the choices are unknown. */
   options: OptionStatistics[];
   /** Each section against all other students. */
@@ -139,6 +141,14 @@ export interface Flag extends Notice {
 export interface Dismissal {
   code: FlagCode;
   wordingHash: string;
+}
+
+export interface AbilityGroup {
+  /** Their mean ability on the other questions, in logits. */
+  ability: number;
+  /** The mean share of the marks that they earned. */
+  share: number;
+  count: number;
 }
 
 export interface OptionStatistics {

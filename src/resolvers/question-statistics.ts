@@ -71,6 +71,18 @@ class MeasureType {
   errorRate!: number;
 }
 
+@ObjectType("AbilityGroup", doc("Students of similar ability, and how they did on one question."))
+class AbilityGroupType {
+  @Field(() => Float, doc("Their mean ability on the other questions, in logits."))
+  ability!: number;
+
+  @Field(() => Float, doc("The mean share of the marks that they earned, from 0 to 1."))
+  share!: number;
+
+  @Field(() => Int, doc("How many they are; at least five."))
+  count!: number;
+}
+
 @ObjectType("OptionStatistics", doc("Who chose one option."))
 class OptionStatisticsType {
   @Field(() => Int, doc("How many students."))
@@ -167,6 +179,12 @@ export class QuestionStatisticsType {
 
   @Field(() => Float, optional("The unweighted mean square, which surprising answers sway more."))
   outfit!: number | null;
+
+  @Field(
+    () => [AbilityGroupType],
+    doc("The points of its success curve: up to six groups of about equal size, weakest first."),
+  )
+  abilityGroups!: AbilityGroupType[];
 
   @Field(() => [OptionStatisticsType], doc("In the order of the options; empty where the choices are unknown."))
   options!: OptionStatisticsType[];

@@ -16,7 +16,7 @@ const QUESTION = `id name version excluded options { text correct credit } accep
   flags { code message reason remedy suggestedKey } dismissedFlags { code } rescoredResponses { totalCount }
   statistics { responses facility itemRest infit outfit notes { code message }
     measure { scale logit se low high steps stepSe credits errorRate }
-    options { count share shareByAbility meanAbility restCorrelation }
+    abilityGroups { ability share count } options { count share shareByAbility meanAbility restCorrelation }
     sections { ${COMPARISON} } sittings { ${COMPARISON} } closest { q3 question { name } } }`;
 const REGRADINGS = "regradings { quiz { name } message steps students { id } }";
 const RESCORING = `question { version } changes { before after maxScore attempt { student { id } } } unknownAnswers markedByHand ${REGRADINGS}`;

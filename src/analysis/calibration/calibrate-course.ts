@@ -109,6 +109,7 @@ function unexamined(categories: Categories | null): QuestionStatistics {
     itemRest: null,
     infit: null,
     outfit: null,
+    abilityGroups: [],
     options: [],
     sections: [],
     sittings: [],

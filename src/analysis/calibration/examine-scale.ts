@@ -11,6 +11,7 @@ import { dependenceFlag, mayDepend } from "../flags/dependence.js";
 import { anchorDriftFlag, driftFlag, unfairFlag } from "../flags/groups.js";
 import { choiceCounts, miskeyFlag } from "../flags/miskey.js";
 import { labelOf } from "../flags/wording.js";
+import { abilityGroups } from "./ability-groups.js";
 import { varies } from "./categories.js";
 import type { CountedResponses } from "./counted-responses.js";
 import type { FittedScale } from "./fitted-scale.js";
@@ -110,6 +111,7 @@ export class ScaleExaminer {
       itemRest: responses.itemRest(),
       infit: varied ? fit.infit : null,
       outfit: varied ? fit.outfit : null,
+      abilityGroups: abilityGroups(rest, responses.score, measure.credits, scale.shift),
       options,
       sections: bySection,
       sittings: bySitting,
@@ -130,6 +132,7 @@ export class ScaleExaminer {
       const ability = { mean: scale.eap.ability[group], sd: scale.eap.se[group] };
       cells.set(key, { ability, score, count: (cells.get(key)?.count ?? 0) + 1 });
     });
+    const rest = Float64Array.from(column.person, (person) => scale.eap.ability[scale.data.groups.groupOf[person]]);
     const prior = { mean: 0, sd: Math.max(1.5, Math.sqrt(variance(scale.data.fit.difficulties))) };
     const { steps, stepSe, se } = fitOutsideItem([...cells.values()], credits.length - 1, prior);
     const byScore = credits.map((credit) => credit * counted.worth[question]);
@@ -140,6 +143,7 @@ export class ScaleExaminer {
     return {
       measure: scale.measureOf(steps, stepSe, se[0], credits),
       itemRest: responses.itemRest(),
+      abilityGroups: abilityGroups(rest, column.score, credits, scale.shift),
       options: responses.options(dataset.responses, dataset.questions[question].content.options.length),
     };
   }

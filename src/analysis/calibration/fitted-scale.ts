@@ -89,7 +89,8 @@ export class FittedScale {
   readonly eap: AbilityEstimates;
   readonly wle: AbilityEstimates;
   readonly drifted: Map<number, number>;
-  private readonly shift: number;
+  /** Added to a centred figure, it gives the reported one. */
+  readonly shift: number;
   private readonly abilities: Ability[];
 
   constructor(

@@ -19,7 +19,7 @@ export class QuestionResponses {
   constructor(
     private readonly persons: ScalePersons,
     readonly person: Uint32Array,
-    private readonly score: Uint8Array,
+    readonly score: Uint8Array,
     /** Rows of the dataset's responses. */
     readonly origin: Uint32Array | null,
     /** The marks that each score earns, and whether the persons' totals include them. */

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { keepFairSample } from "../../analysis/marking/fair-sample.js";
 import { CALIBRATION_METHODS, type CalibrationMethod, type CalibrationSettings } from "../../domain/calibration.js";
 import type { AttemptRule, Dataset } from "../../domain/dataset.js";
 import { UserError } from "../../domain/errors.js";
@@ -37,12 +38,13 @@ export function withCalibrationOptions(command: Command): Command {
     .option("--priors <file>", "a table of id, mean and sd in logits, for the Bayesian method");
 }
 
-/** Also marks the excluded questions in the dataset. */
+/** Also changes the dataset as the server would: it marks the excluded questions, and evens out half-marked ones. */
 export async function calibrationRequest(
   dataset: Dataset,
   options: CalibrationOptions,
 ): Promise<{ settings: CalibrationSettings; groups: StudentGroups }> {
   for (const name of options.exclude ?? []) exclude(dataset, name);
+  keepFairSample(dataset.responses, new Uint8Array(dataset.responses.status.length), dataset);
   const settings: CalibrationSettings = {
     method: options.method.toUpperCase() as CalibrationMethod,
     attemptRule: options.attempts.toUpperCase() as AttemptRule,

@@ -70,6 +70,22 @@ it("measures an excluded question without letting it change anything else", () =
   expect(measure!.se).toBeLessThan(0.2);
 });
 
+it("gives points of the success curve that follow the model, from groups of five or more", () => {
+  const steps = indices(10).map((question) => [question / 5 - 1]);
+  const groupsFor = (students: number) =>
+    calibrateCourse(datasetOfRows(simulateScores(new Random(3), students, steps)), DEFAULTS).questions[5];
+  const { abilityGroups, measure } = groupsFor(6000);
+  expect(abilityGroups.length).toBeGreaterThanOrEqual(5);
+  expectSameFigures(
+    abilityGroups.map(({ share }) => share),
+    abilityGroups.map(({ ability }) => 1 / (1 + Math.exp(measure!.logit - ability))),
+    0.05,
+  );
+  const counts = groupsFor(17).abilityGroups.map(({ count }) => count);
+  expect([Math.min(...counts) >= 5, counts.reduce((a, b) => a + b)]).toEqual([true, 17]);
+  expect(groupsFor(4).abilityGroups).toEqual([]);
+});
+
 describe("one scale across terms", () => {
   const random = new Random(2);
   const truth = indices(16).map((question) => (question < 8 ? question / 4 - 1 : question / 4 - 1.5));
