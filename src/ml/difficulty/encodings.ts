@@ -27,6 +27,7 @@ export async function encodeQuestions(
   const embeddings = await inference.embed(
     parts.flatMap(({ stem, keys, distractors }) => [stem, ...keys, ...distractors]),
     priority,
+    "questions",
   );
   if (!embeddings) return null;
 

@@ -14,7 +14,7 @@ export class BatchQueue<Item extends Sequence> {
   private arrivals = 0;
 
   constructor(
-    private readonly plan: Pick<Plan, "padded" | "batchTokens">,
+    private readonly plan: Pick<Plan, "padded">,
     private readonly maxTokens: number,
   ) {}
 
@@ -31,11 +31,11 @@ export class BatchQueue<Item extends Sequence> {
   }
 
   /** The item that has waited longest, interactive before bulk, with as many of its length as the budget allows. */
-  take(): { items: Item[]; rows: number; columns: number } | null {
+  take(budget: number): { items: Item[]; rows: number; columns: number } | null {
     const next = oldest(this.lanes.interactive) ?? oldest(this.lanes.bulk);
     if (!next) return null;
     const [columns, group] = next;
-    const capacity = Math.max(1, Math.floor(this.plan.batchTokens / columns));
+    const capacity = Math.max(1, Math.floor(budget / columns));
     const items: Item[] = [];
     for (const item of group.keys()) {
       group.delete(item);

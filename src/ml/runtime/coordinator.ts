@@ -2,7 +2,7 @@
 import { parentPort } from "node:worker_threads";
 import { Encoder, type EncoderSettings } from "./encoder.js";
 import type { Embeddings } from "./inference.js";
-import type { Device, Priority } from "./settings.js";
+import type { Device, Priority, Shelf } from "./settings.js";
 import { serve } from "./thread.js";
 
 export interface CoordinatorEvent {
@@ -21,7 +21,8 @@ const api = {
     });
     await encoder.start();
   },
-  embed: (texts: string[], priority: Priority): Promise<Embeddings> => encoder!.embed(texts, priority),
+  embed: (texts: string[], priority: Priority, shelf: Shelf): Promise<Embeddings> =>
+    encoder!.embed(texts, priority, shelf),
   stop: async (): Promise<void> => encoder?.stop(),
 };
 

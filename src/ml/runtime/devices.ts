@@ -11,7 +11,7 @@ export interface Plan {
   device: Device;
   precision: Precision;
   runners: number;
-  /** The most tokens in a batch. It also bounds how long an interactive request waits for a runner. */
+  /** The most tokens in a batch. A slow CPU takes fewer. */
   batchTokens: number;
   /**
    * A CPU batches texts of exactly one length. A GPU picks its kernels by shape, so there a text's own length fixes the
@@ -33,7 +33,7 @@ export function planFor(
   { threads, batchTokens }: Pick<InferenceSettings, "threads" | "batchTokens">,
 ): Plan {
   const defaults = {
-    cpu: { runners: cpuRunners(), batchTokens: 128 },
+    cpu: { runners: cpuRunners(), batchTokens: 512 },
     cuda: { runners: 2, batchTokens: 8192 },
     webgpu: { runners: 1, batchTokens: 512 },
   }[device];

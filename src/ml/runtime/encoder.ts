@@ -8,7 +8,15 @@ import { deviceMissing, planFor, usableDevices, type Plan } from "./devices.js";
 import { Engine } from "./engine.js";
 import { writeAtomically } from "./files.js";
 import type { Embeddings } from "./inference.js";
-import type { Device, HubSettings, InferenceSettings, Precision, Priority } from "./settings.js";
+import {
+  type Device,
+  type HubSettings,
+  type InferenceSettings,
+  type Precision,
+  type Priority,
+  type Shelf,
+  SHELVES,
+} from "./settings.js";
 import { messageOf } from "./thread.js";
 import { TextTokenizer } from "./tokenizer.js";
 import { VectorCache } from "./vector-cache.js";
@@ -64,13 +72,13 @@ export class Encoder {
     if (device === "cuda" || device === "webgpu") this.plans.push(...plansOn("cpu"));
   }
 
-  async embed(texts: string[], priority: Priority): Promise<Embeddings> {
+  async embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Embeddings> {
     for (;;) {
       const active = this.active;
       const engine = await active;
       try {
         const { name, revision } = this.checkpoint;
-        const values = await engine.embed(texts, priority);
+        const values = await engine.embed(texts, priority, shelf);
         return { encoder: { name, revision, precision: engine.plan.precision }, width: engine.width, values };
       } catch (error) {
         // The whole job runs again, so that its rows never mix two precisions.
@@ -99,7 +107,9 @@ export class Encoder {
         const { name, revision } = this.checkpoint;
         const shape = plan.padded ? `-${plan.batchTokens}` : "";
         const key = `${revision}-${GRAPH_VERSION}-${plan.device}-${plan.precision}${shape}`;
-        engine.cache = new VectorCache(join(this.settings.cacheDir, "vectors"), key, engine.width);
+        for (const [shelf, folder] of Object.entries(SHELVES)) {
+          engine.caches.set(shelf as Shelf, new VectorCache(join(this.settings.cacheDir, folder), key, engine.width));
+        }
         this.report(`The text encoder ${name} runs on ${plan.device} in ${plan.precision}.${note}`, null, plan.device);
         return engine;
       } catch (error) {

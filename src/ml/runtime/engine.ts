@@ -3,7 +3,7 @@ import { BatchQueue } from "./batch-queue.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { Plan } from "./devices.js";
 import type { RunnerApi } from "./runner.js";
-import type { Priority } from "./settings.js";
+import type { Priority, Shelf } from "./settings.js";
 import { Thread } from "./thread.js";
 import type { TextTokenizer } from "./tokenizer.js";
 import { textKey, type VectorCache } from "./vector-cache.js";
@@ -11,11 +11,13 @@ import { textKey, type VectorCache } from "./vector-cache.js";
 /** A distinct text that is queued or running, and the rows that wait for it. */
 interface Work {
   key: string;
+  cache: VectorCache | undefined;
   ids: number[];
   rows: { job: Job; row: number }[];
 }
 
 interface Job {
+  cache: VectorCache | undefined;
   values: Float32Array;
   /** How many of its rows are queued or running. */
   open: number;
@@ -25,17 +27,22 @@ interface Job {
 
 /** How many texts a job tokenises before it lets other requests and finished batches in. */
 const SLICE = 64;
+/** How long a CPU batch should take, which is how long an interactive request may wait for a runner. */
+const BATCH_MS = 25;
+/** Below this, a batch's fixed cost begins to tell. */
+const FEWEST_TOKENS = 48;
 const HUNG_MS = 60_000;
 
 /** One model under one plan: its runners, its queue and its cache. Its first failure fails every job. */
 export class Engine {
   width = 0;
-  cache: VectorCache | null = null;
+  readonly caches = new Map<Shelf, VectorCache>();
   private readonly runners: Thread<RunnerApi>[] = [];
   private readonly idle: Thread<RunnerApi>[] = [];
   private readonly queue: BatchQueue<Work>;
   private readonly work = new Map<string, Work>();
   private readonly jobs = new Set<Job>();
+  private msPerToken = 0;
   private failure: unknown = null;
   private closing: Promise<void> | null = null;
 
@@ -66,14 +73,16 @@ export class Engine {
     }
   }
 
-  async embed(texts: string[], priority: Priority): Promise<Float32Array> {
-    const job: Job = { values: new Float32Array(texts.length * this.width), open: 0, wake: () => undefined };
+  async embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Float32Array> {
+    const cache = this.caches.get(shelf);
+    cache?.dropDeleted();
+    const job: Job = { cache, values: new Float32Array(texts.length * this.width), open: 0, wake: () => undefined };
     const drainTo = async (open: number): Promise<void> => {
       while (job.open > open && !this.failure) await new Promise<void>((resolve) => (job.wake = resolve));
       if (this.failure) throw this.failure;
     };
     // A job keeps only enough in the queue to fill batches, so that jobs take turns.
-    const window = 4 * this.plan.batchTokens;
+    const window = this.plan.batchTokens * (this.plan.padded ? 4 : 1);
     this.jobs.add(job);
     try {
       for (let row = 0; row < texts.length; row++) {
@@ -98,15 +107,17 @@ export class Engine {
       await Promise.race([runner.call("release").catch(() => undefined), setTimeout(HUNG_MS, null, { ref: false })]);
       await runner.close();
     };
-    return (this.closing ??= Promise.all(this.runners.map(stop)).then(() => this.cache?.close()));
+    return (this.closing ??= Promise.all(this.runners.map(stop)).then(() =>
+      this.caches.forEach((cache) => cache.close()),
+    ));
   }
 
   private admit(text: string, job: Job, row: number, priority: Priority): void {
     const key = textKey(text);
     let work = this.work.get(key);
     if (!work) {
-      if (this.cache?.read(key, job.values, row)) return;
-      work = { key, ids: this.tokenizer.encode(text), rows: [] };
+      if (job.cache?.read(key, job.values, row)) return;
+      work = { key, cache: job.cache, ids: this.tokenizer.encode(text), rows: [] };
       this.work.set(key, work);
       this.queue.add(work, priority);
     } else if (priority === "interactive") {
@@ -116,13 +127,20 @@ export class Engine {
     job.open++;
   }
 
+  private tokenBudget(): number {
+    const { padded, batchTokens } = this.plan;
+    return padded ? batchTokens : Math.min(batchTokens, Math.max(FEWEST_TOKENS, BATCH_MS / this.msPerToken));
+  }
+
   private dispatch(): void {
     while (this.idle.length > 0 && !this.failure) {
-      const batch = this.queue.take();
+      const batch = this.queue.take(this.tokenBudget());
       if (!batch) return;
       const runner = this.idle.pop()!;
+      const start = performance.now();
       this.run(runner, batch.items, batch.rows, batch.columns)
         .then(({ values }) => {
+          this.msPerToken += ((performance.now() - start) / (batch.rows * batch.columns) - this.msPerToken) / 8;
           this.idle.push(runner);
           this.dispatch();
           this.deliver(batch.items, values);
@@ -144,10 +162,12 @@ export class Engine {
   }
 
   private deliver(items: Work[], values: Float32Array): void {
-    const keys = items.map(({ key }) => key);
-    this.cache?.write(keys, values);
+    const vectorOf = (at: number): Float32Array => values.subarray(at * this.width, (at + 1) * this.width);
+    for (const cache of this.caches.values()) {
+      cache.write(items.flatMap((item, at) => (item.cache === cache ? { key: item.key, vector: vectorOf(at) } : [])));
+    }
     items.forEach(({ key, rows }, at) => {
-      const vector = values.subarray(at * this.width, (at + 1) * this.width);
+      const vector = vectorOf(at);
       this.work.delete(key);
       for (const { job, row } of rows) {
         job.values.set(vector, row * this.width);

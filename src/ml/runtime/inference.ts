@@ -1,6 +1,8 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import { UserError } from "../../domain/errors.js";
 import type { CoordinatorApi, CoordinatorEvent } from "./coordinator.js";
-import { hubSettings, type InferenceSettings, type Precision, type Priority } from "./settings.js";
+import { hubSettings, type InferenceSettings, type Precision, type Priority, type Shelf, SHELVES } from "./settings.js";
 import { messageOf, Thread } from "./thread.js";
 
 export interface InferenceStatus {
@@ -54,7 +56,7 @@ export class Inference {
   }
 
   /** Null while the encoder is not ready. Refuses with `BUSY` when too many texts are waiting. */
-  async embed(texts: string[], priority: Priority): Promise<Embeddings | null> {
+  async embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Embeddings | null> {
     if (this.current.state !== "READY") return null;
     const lane = texts.length > INTERACTIVE_TEXTS ? "bulk" : priority;
     if (this.waiting[lane] > 0 && this.waiting[lane] + texts.length > WAITING_TEXTS[lane]) {
@@ -62,13 +64,18 @@ export class Inference {
     }
     this.waiting[lane] += texts.length;
     try {
-      return await this.thread!.call("embed", texts, lane);
+      return await this.thread!.call("embed", texts, lane, shelf);
     } catch (error) {
       this.giveUp(error);
       return null;
     } finally {
       this.waiting[lane] -= texts.length;
     }
+  }
+
+  /** Deletes the cached vectors of everything but questions, for every model and process that uses this cache folder. */
+  async forgetPersonalTexts(): Promise<void> {
+    await rm(join(this.settings.cacheDir, SHELVES.personal), { recursive: true, force: true, maxRetries: 3 });
   }
 
   async close(): Promise<void> {

@@ -8,6 +8,10 @@ export type Device = Exclude<DeviceSetting, "auto">;
 export type Precision = "fp32" | "fp16" | "int8";
 export type Priority = "interactive" | "bulk";
 
+/** The cache folders. Any text may be a student's unless its caller says otherwise, and an erasure empties that one. */
+export const SHELVES = { personal: "vectors", questions: "question-vectors" } as const;
+export type Shelf = keyof typeof SHELVES;
+
 export const DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 export interface HubSettings {

@@ -37,8 +37,7 @@ export class VectorCache {
   ) {
     this.record = Buffer.alloc(KEY_BYTES + 4 * width + CHECKSUM_BYTES);
     this.whileDiskAllows(() => {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      for (const name of readdirSync(folder)) if (name.endsWith(`.${model}`)) this.load(name);
+      for (const name of this.list()) if (name.endsWith(`.${model}`)) this.load(name);
     });
   }
 
@@ -54,21 +53,27 @@ export class VectorCache {
     return true;
   }
 
-  write(keys: string[], values: Float32Array): void {
+  write(entries: { key: string; vector: Float32Array }[]): void {
+    if (entries.length === 0) return;
     const size = this.record.length;
-    const bytes = Buffer.allocUnsafeSlow(keys.length * size);
+    const bytes = Buffer.allocUnsafeSlow(entries.length * size);
     const floats = new Float32Array(bytes.buffer);
-    keys.forEach((key, row) => {
+    entries.forEach(({ key, vector }, row) => {
       const end = (row + 1) * size - CHECKSUM_BYTES;
       bytes.write(key, row * size, "binary");
-      floats.set(values.subarray(row * this.width, (row + 1) * this.width), (row * size + KEY_BYTES) / 4);
+      floats.set(vector, (row * size + KEY_BYTES) / 4);
       bytes.writeUInt32LE(crc32(bytes.subarray(row * size, end)), end);
     });
     this.whileDiskAllows(() => {
       if (!this.writing || this.writing.keys.length * size >= this.maxBytes / 16) this.writing = this.startSegment();
       writeSync(this.writing.file, bytes, 0, bytes.length, this.writing.keys.length * size);
-      for (const key of keys) this.remember(key, this.writing);
+      for (const { key } of entries) this.remember(key, this.writing);
     });
+  }
+
+  /** Lets go of the segments that another process, or an erasure, has deleted. */
+  dropDeleted(): void {
+    for (const segment of this.segments) if (fstatSync(segment.file).nlink === 0) this.forget(segment);
   }
 
   close(): void {
@@ -85,6 +90,11 @@ export class VectorCache {
     }
   }
 
+  private list(): string[] {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    return readdirSync(this.folder);
+  }
+
   private load(name: string): void {
     const segment = this.open(name, "r");
     const count = Math.floor(fstatSync(segment.file).size / this.record.length);
@@ -96,7 +106,7 @@ export class VectorCache {
 
   private startSegment(): Segment {
     let bytes = this.maxBytes / 16;
-    const newestFirst = readdirSync(this.folder).sort().reverse();
+    const newestFirst = this.list().sort().reverse();
     const kept = newestFirst.filter((name, age) => {
       bytes += statSync(join(this.folder, name), { throwIfNoEntry: false })?.size ?? 0;
       if (bytes <= this.maxBytes && age < MAX_SEGMENTS) return true;
@@ -124,6 +134,7 @@ export class VectorCache {
   private forget(segment: Segment): void {
     for (const key of segment.keys) if (this.index.get(key)?.segment === segment) this.index.delete(key);
     this.segments = this.segments.filter((other) => other !== segment);
+    if (this.writing === segment) this.writing = null;
     closeSync(segment.file);
   }
 }

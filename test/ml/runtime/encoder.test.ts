@@ -19,6 +19,7 @@ const tensors = writeTinyEncoder(join(root, "tiny"));
 const settings: EncoderSettings = {
   device: "cpu",
   threads: 1,
+  batchTokens: 48,
   cacheDir: join(root, "cache"),
   encoder: join(root, "tiny"),
   hub: { endpoint: "", offline: true, token: null },
@@ -87,8 +88,8 @@ describe("Encoder", () => {
       first.embed(texts.slice(50), "interactive"),
     ]);
     expect(textCount(batches)).toBe(100);
-    expect(batches.length).toBeLessThan(15);
-    expect(batches.every(({ rows, columns }) => rows * columns <= 128)).toBe(true);
+    expect(batches.length).toBeLessThan(25);
+    expect(batches.every(({ rows, columns }) => rows * columns <= 48)).toBe(true);
     await first.stop();
 
     const second = await start();

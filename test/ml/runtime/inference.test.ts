@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
@@ -55,6 +55,22 @@ describe("Inference", () => {
     await expect(inference.embed(new Array<string>(500_000).fill("b"), "bulk")).rejects.toMatchObject({ code: "BUSY" });
     expect((await inference.embed(["c"], "interactive"))!.values).toHaveLength(TINY.width);
     expect((await job)!.values).toHaveLength(1000 * TINY.width);
+  });
+
+  it("forgets students' texts when asked, keeps questions, and goes on caching", async () => {
+    const cacheDir = join(root, "erasure");
+    const bytesIn = (folder: string): number =>
+      readdirSync(join(cacheDir, folder)).reduce((sum, name) => sum + statSync(join(cacheDir, folder, name)).size, 0);
+    const inference = create({ cacheDir });
+    await inference.ready();
+    await inference.embed(["an answer", "another"], "bulk");
+    await encodeQuestions(inference, [questionContent({ text: "why" })], "bulk");
+    const record = bytesIn("question-vectors");
+    expect(bytesIn("vectors")).toBe(2 * record);
+
+    await inference.forgetPersonalTexts();
+    await inference.embed(["another"], "bulk");
+    expect([bytesIn("vectors"), bytesIn("question-vectors")]).toEqual([record, record]);
   });
 
   it("answers null to a job that a shutdown cuts short", async () => {

@@ -8,6 +8,12 @@ let folder: string;
 beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), "itemwise-vectors-"))));
 afterEach(() => rmSync(folder, { recursive: true }));
 
+function store(cache: VectorCache, vectors: Record<string, number[]>): void {
+  cache.write(
+    Object.entries(vectors).map(([text, vector]) => ({ key: textKey(text), vector: Float32Array.from(vector) })),
+  );
+}
+
 function lookUp(cache: VectorCache, text: string): number[] | null {
   const values = new Float32Array(2);
   return cache.read(textKey(text), values, 0) ? [...values] : null;
@@ -16,14 +22,14 @@ function lookUp(cache: VectorCache, text: string): number[] | null {
 describe("VectorCache", () => {
   it("keeps what two processes wrote side by side", () => {
     const [first, second] = [new VectorCache(folder, "m", 2), new VectorCache(folder, "m", 2)];
-    first.write([textKey("a")], Float32Array.of(1, 2));
-    second.write([textKey("b")], Float32Array.of(3, 4));
+    store(first, { a: [1, 2] });
+    store(second, { b: [3, 4] });
     const third = new VectorCache(folder, "m", 2);
     expect(["a", "b", "c"].map((text) => lookUp(third, text))).toEqual([[1, 2], [3, 4], null]);
   });
 
   it("treats a damaged or torn record as a miss", () => {
-    new VectorCache(folder, "m", 2).write(["a", "b", "c"].map(textKey), Float32Array.of(1, 2, 3, 4, 5, 6));
+    store(new VectorCache(folder, "m", 2), { a: [1, 2], b: [3, 4], c: [5, 6] });
     const path = join(folder, readdirSync(folder)[0]);
     const bytes = readFileSync(path);
     bytes[35] ^= 1;
@@ -35,7 +41,7 @@ describe("VectorCache", () => {
   it("drops the oldest vectors to stay within its limit", () => {
     const limit = 44 * 160;
     const cache = new VectorCache(folder, "m", 2, limit);
-    for (let at = 0; at < 1000; at++) cache.write([textKey(`${at}`)], Float32Array.of(at, 0));
+    for (let at = 0; at < 1000; at++) store(cache, { [at]: [at, 0] });
     expect(readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0)).toBeLessThanOrEqual(
       limit,
     );
@@ -45,7 +51,7 @@ describe("VectorCache", () => {
   it("goes without when its folder cannot be made", () => {
     writeFileSync(join(folder, "file"), "");
     const cache = new VectorCache(join(folder, "file", "vectors"), "m", 2);
-    cache.write([textKey("a")], Float32Array.of(1, 2));
+    store(cache, { a: [1, 2] });
     expect(lookUp(cache, "a")).toBeNull();
   });
 });
