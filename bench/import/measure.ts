@@ -34,7 +34,8 @@ async function read(files: InputFile[]): Promise<Measurement> {
 /** From the first byte of the upload until the API says that the import is committed. */
 async function store(files: InputFile[]): Promise<Measurement> {
   const { startTestServer } = await import("../../test/support/server.js");
-  const server = await startTestServer();
+  // The calibration that follows the import is cut off when the server stops, which it would log.
+  const server = await startTestServer({ ITEMWISE_LOG_LEVEL: "silent" });
   const courseId = await server.course();
   const client = await server.member(courseId);
   await sleep(3000);
