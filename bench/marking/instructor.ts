@@ -11,13 +11,10 @@ export interface SimulatedResponse extends LoopResponse {
 export type SimulatedQuestion = LoopQuestion<SimulatedResponse>;
 
 /** Does as the advice says, one answer at a time, and yields the loop before each mark and at the end. */
-export function* followAdvice(
-  questions: SimulatedQuestion[],
-  target?: number,
-): Generator<MarkingLoop<SimulatedQuestion>> {
+export function* followAdvice(questions: SimulatedQuestion[]): Generator<MarkingLoop<SimulatedQuestion>> {
   const checks: SpotCheck[] = [];
   for (;;) {
-    const loop = new MarkingLoop(questions, [...checks], target);
+    const loop = new MarkingLoop(questions, [...checks]);
     yield loop;
     const { action } = loop.advice();
     if (action === "APPROVE" || action === "DONE") return;

@@ -5,7 +5,7 @@ import { extractFeatures } from "../../src/ml/grading/features/extract.js";
 import { isCorrect } from "../../src/ml/grading/partial-credit.js";
 import { withPrior } from "../../src/ml/grading/prepare.js";
 import { QuestionGrader } from "../../src/ml/grading/question-grader.js";
-import { trainPrior } from "../../src/ml/grading/train-prior.js";
+import { FEATURE_SETS, trainPrior } from "../../src/ml/grading/train-prior.js";
 import { Random } from "../../src/psychometrics/random.js";
 import { mean } from "../../src/psychometrics/statistics.js";
 import {
@@ -14,7 +14,7 @@ import {
   percent,
   readCorpus,
   trainingQuestion,
-  trainingSplits,
+  trainingSplits, unencoded,
   type CorpusQuestion,
 } from "../support/grading.js";
 import { coverage } from "./coverage.js";
@@ -36,18 +36,22 @@ export async function loop(corpora: string[]): Promise<void> {
   }));
   const table: Record<string, object> = {};
   const pools: SimulatedQuestion[] = [];
-  for (const corpus of corpora.length > 0 ? corpora : CORPORA) {
-    const prior = trainPrior(training.filter((question) => question.corpus !== corpus).map(({ rows }) => rows));
+  for (const name of corpora.length > 0 ? corpora : CORPORA) {
+    const [corpus, variant] = name.split(":");
+    const withEncoder = variant !== "words";
+    const prior = trainPrior(
+      training.filter((question) => question.corpus !== corpus).map(({ rows }) => rows),
+      FEATURE_SETS.filter((set) => set.includes("encoder") === withEncoder),
+    );
     const random = new Random(1);
     const all = random
       .shuffled(readCorpus(corpus))
       .map((question) => ({ ...question, answers: random.sample(question.answers, MOST_ANSWERS) }));
     const isHeldOut = ({ answers }: CorpusQuestion): boolean => answers.every(({ split }) => split !== "train");
-    const questions = (await encoded(all)).map(({ content, answers, given, encodings }): SimulatedQuestion => {
+    const questions = (withEncoder ? await encoded(all) : all.map(unencoded)).map(({ content, answers, given, encodings }): SimulatedQuestion => {
       const { deep } = planGrading(
         content,
         answers.map(({ text }) => text),
-        null,
       ).depth;
       const extraction = extractFeatures(given, deep ? encodings : { ...encodings, entailments: null }, deep);
       const responses = answers.map(({ score, correct }, at) => {
@@ -56,7 +60,7 @@ export async function loop(corpora: string[]): Promise<void> {
       });
       return { grader: new QuestionGrader(withPrior(given, extraction, prior)), responses };
     });
-    table[corpus] = simulate(questions);
+    table[name] = simulate(questions);
     if (corpus === "scientsbank")
       table["  its held-out questions"] = simulate(questions.filter((_, at) => isHeldOut(all[at])));
     if (corpus === "scientsbank" || corpus === "beetle") pools.push(...questions);
@@ -69,7 +73,7 @@ export async function loop(corpora: string[]): Promise<void> {
 }
 
 /** Questions that do not fill a quiz make a smaller last one. */
-export function simulate(questions: SimulatedQuestion[], target?: number): object {
+function simulate(questions: SimulatedQuestion[]): object {
   const quizzes: Outcome[][] = [];
   const expected: number[] = [];
   let [checks, covered] = [0, 0];
@@ -78,7 +82,7 @@ export function simulate(questions: SimulatedQuestion[], target?: number): objec
       .slice(first, first + QUIZ_SIZE)
       .map(({ grader, responses }) => ({ grader, responses: structuredClone(responses) }));
     let end!: MarkingLoop<SimulatedQuestion>;
-    for (end of followAdvice(quiz, target));
+    for (end of followAdvice(quiz));
     const copies = quiz.flatMap(({ responses }) => responses.filter(({ share, read }) => share !== null && !read));
     const left = end.pending.map(({ share, response, confident }) => ({
       suggested: share,

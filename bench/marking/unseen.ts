@@ -25,7 +25,6 @@ export async function unseen(corpora: string[], precision: Precision): Promise<v
         planGrading(
           content,
           answers.map(({ text }) => text),
-          null,
         ).depth.deep,
     );
     const [deep, shallow] = [true, false].map((depth) => questions.map((question) => outcomes(question, depth)));

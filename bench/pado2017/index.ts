@@ -1,9 +1,11 @@
-import { depthEvidence } from "../../src/analysis/marking/plan.js";
+import { bloomOf } from "../../src/analysis/evidence/bloom.js";
+import { answerVariation } from "../../src/analysis/evidence/variation.js";
 import { PAPER_GROUPS } from "../../src/ml/grading/features/paper.js";
+import { suitsEntailment } from "../../src/ml/grading/models.js";
 import { SELECTORS, type Predictors } from "../../src/ml/grading/paper/selection.js";
 import { classify, TreeLearner } from "../../src/ml/grading/paper/tree.js";
 import { sum } from "../../src/psychometrics/statistics.js";
-import { encoded, extracted, percent, readCorpus, type ExtractedQuestion } from "../support/grading.js";
+import { encoded, extracted, percent, readCorpus, unencoded, type ExtractedQuestion } from "../support/grading.js";
 
 /** Those with reference answers, in a language that can be parsed. */
 const CORPORA = ["scientsbank", "beetle", "saf-en", "saf-de"];
@@ -19,7 +21,9 @@ export async function run(args: string[]): Promise<void> {
   const [sets, choices, outcomes]: Table[] = [{}, {}, {}];
   for (const corpus of args.length > 0 ? args : CORPORA) {
     const put = (table: Table, row: string, value: string): void => void ((table[row] ??= {})[corpus] = value);
-    const questions = (await encoded(readCorpus(corpus))).map(extracted);
+    const plain = readCorpus(corpus).map(unencoded);
+    // Of the models, the tree uses only entailment.
+    const questions = (plain.every(({ given }) => suitsEntailment(given)) ? await encoded(plain) : plain).map(extracted);
     const total = sum(questions.map(({ answers }) => answers.length));
     const hits = leaveOneQuestionOut(questions);
     const accuracy = (pick: (bySet: number[], question: number) => number): string =>
@@ -92,10 +96,10 @@ function leaveOneQuestionOut(questions: ExtractedQuestion[]): number[][] {
 /** Too few students link these corpora's questions for a Rasch fit, so difficulty is the logit of the share wrong. */
 function predictorsOf({ content, answers }: ExtractedQuestion): Predictors {
   const right = answers.filter(({ correct }) => correct).length;
-  const { bloom, similarity } = depthEvidence(
-    content,
-    answers.map(({ text }) => text),
-    null,
-  );
-  return { difficulty: Math.log((answers.length - right + 0.5) / (right + 0.5)), bloom, similarity: similarity ?? 0 };
+  const similarity =
+    answerVariation(
+      answers.map(({ text }) => text),
+      [],
+    )?.similarity ?? 0;
+  return { difficulty: Math.log((answers.length - right + 0.5) / (right + 0.5)), bloom: bloomOf(content), similarity };
 }

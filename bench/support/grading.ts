@@ -9,6 +9,8 @@ import { inferenceSettings, type Precision } from "../../src/ml/runtime/settings
 import { referenceData } from "../../test/support/reference-data.js";
 
 export const CORPORA = ["scientsbank", "beetle", "saf-en", "saf-de", "digiklausur", "ads-zh"];
+/** The other two are held out whole. */
+const TRAINING_CORPORA = ["scientsbank", "beetle", "saf-de", "ads-zh"];
 
 export interface MarkedAnswer {
   text: string;
@@ -75,10 +77,7 @@ export async function encoded(questions: CorpusQuestion[], precision: Precision 
   try {
     const results: EncodedQuestion[] = [];
     for (const question of questions) {
-      const given = classAnswers(
-        question.content,
-        question.answers.map(({ text }) => text),
-      );
+      const { given } = unencoded(question);
       const encodings = await models.encode(given, true);
       if (encodings === NO_ENCODINGS) throw new Error(`This needs the default encoder. ${encoder.status().message}`);
       results.push({ ...question, given, encodings });
@@ -87,6 +86,11 @@ export async function encoded(questions: CorpusQuestion[], precision: Precision 
   } finally {
     await Promise.all([models.close(), encoder.close()]);
   }
+}
+
+export function unencoded(question: CorpusQuestion): EncodedQuestion {
+  const texts = question.answers.map(({ text }) => text);
+  return { ...question, given: classAnswers(question.content, texts), encodings: NO_ENCODINGS };
 }
 
 export interface ExtractedQuestion extends EncodedQuestion {
@@ -104,8 +108,8 @@ export function trainingQuestion({ given, answers, extraction }: ExtractedQuesti
 }
 
 /** The `train` splits, which are all that any prior learns from. */
-export async function trainingSplits(corpora = CORPORA, precision?: Precision): Promise<ExtractedQuestion[]> {
-  return (await encoded(inSplit(corpora.flatMap(readCorpus), "train"), precision)).map(extracted);
+export async function trainingSplits(corpora = TRAINING_CORPORA): Promise<ExtractedQuestion[]> {
+  return (await encoded(inSplit(corpora.flatMap(readCorpus), "train"))).map(extracted);
 }
 
 export function percent(share: number): string {

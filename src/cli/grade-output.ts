@@ -124,7 +124,7 @@ export function gradingText({ dataset, loop, batch, nearMisses }: Grading): stri
     const title = printable(
       `${nameOf(question.index)}: ${counted(own.length, "suggestion")}, ${confident} confident. ${question.depth.reason}`,
     );
-    const shown = own.filter(({ response }) => batch.get(response) !== "SPOT_CHECK").slice(0, MOST_ROWS_SHOWN);
+    const shown = own.slice(0, MOST_ROWS_SHOWN);
     if (shown.length === 0) return title;
     const table = formatTable(shown, [
       { title: "Answer", cell: ({ response }) => response.text, maxWidth: 50 },

@@ -59,7 +59,7 @@ function wilsonInterval(successes: number, trials: number): { low: number; high:
   return { low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
 }
 
-export function isConfident({ share, confidence, exactness, basis }: Suggestion, agreement: Agreement): boolean {
-  const isTrusted = basis === "MARKED" || !isPartial(share) || agreement.partialMarksProven;
+export function isConfident({ share, confidence, exactness }: Suggestion, agreement: Agreement): boolean {
+  const isTrusted = !isPartial(share) || agreement.partialMarksProven;
   return isTrusted && confidence >= CONFIDENT && exactness >= EXACT_ENOUGH;
 }

@@ -93,7 +93,7 @@ export async function fileQuestions(
       const { given, depth } = planGrading(
         content,
         responses.map(({ text }) => text),
-        dataset.questions[index].known?.errorRate ?? null,
+        { errorRate: dataset.questions[index].known?.errorRate },
       );
       const grader = new QuestionGrader(prepareQuestion(given, await encode(given, depth.deep), depth.deep));
       responses.forEach((response, row) => (response.answer = given.indexOf[row]));

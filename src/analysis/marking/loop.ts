@@ -1,9 +1,10 @@
 import { SELECTED_BY_CONTENT, type MarkOrigin } from "../../domain/mark.js";
+import { isCorrect } from "../../ml/grading/partial-credit.js";
 import type { QuestionGrader, Suggestion } from "../../ml/grading/question-grader.js";
 import { sum } from "../../psychometrics/statistics.js";
 import { counted } from "../../domain/phrases.js";
 import { percent } from "../flags/wording.js";
-import { agreementOf, isConfident, type Agreement, type SpotCheck } from "./agreement.js";
+import { agreementOf, isConfident, isSameShare, type Agreement, type SpotCheck } from "./agreement.js";
 
 export interface LoopResponse {
   /** Its index among its question's distinct answers. */
@@ -37,8 +38,8 @@ export interface Advice {
 }
 
 export const SPOT_CHECKS = 15;
-/** The agreement that the model must expect on the rest before marking may stop. */
-export const TARGET_AGREEMENT = 0.95;
+/** What the model must expect on the rest before spot checks begin. On the training splits, it ends in 95% real agreement. */
+const TARGET_AGREEMENT = 0.93;
 /** The prior's cut-off does not carry between subjects, so every question needs some marks of its own. */
 const FEWEST_MARKS = 3;
 /** The model's own estimate of its errors weighs as much as this many errors seen in spot checks. */
@@ -56,7 +57,6 @@ export class MarkingLoop<Question extends LoopQuestion> {
   constructor(
     readonly questions: Question[],
     private readonly checks: SpotCheck[],
-    private readonly target = TARGET_AGREEMENT,
   ) {
     this.agreement = agreementOf(checks);
     for (const question of questions) {
@@ -66,8 +66,13 @@ export class MarkingLoop<Question extends LoopQuestion> {
       const suggestions = question.grader.suggest(marks);
       const isModelled = awaiting.some(({ answer }) => suggestions[answer].basis === "MODEL");
       if (isModelled && new Set(marks.map(({ answer }) => answer)).size < FEWEST_MARKS) this.unstarted.add(question);
+      const approved = new Map(
+        question.responses.flatMap((each) =>
+          each.share === null || isTeaching(each) ? [] : [[each.answer, each.share]],
+        ),
+      );
       for (const response of awaiting) {
-        const suggestion = suggestions[response.answer];
+        const suggestion = inLineWith(approved.get(response.answer), suggestions[response.answer]);
         this.pending.push({ question, response, confident: isConfident(suggestion, this.agreement), ...suggestion });
       }
     }
@@ -81,12 +86,19 @@ export class MarkingLoop<Question extends LoopQuestion> {
     const surprise = (TRUST_IN_MODEL + checks.length - agreement.agreed) / (TRUST_IN_MODEL + errorsOf(checks));
     const expectedAgreement = Math.max(0, 1 - (Math.max(1, surprise) * errorsOf(pending)) / pending.length);
     const expectation = `The grader expects to agree with you on ${percent(expectedAgreement)} of the ${counted(pending.length, "answer")} left`;
-    if (expectedAgreement < this.target || this.unstarted.size > 0) {
+    if (expectedAgreement < TARGET_AGREEMENT || this.unstarted.size > 0) {
       const reason =
-        expectedAgreement < this.target
-          ? `and aims for ${percent(this.target)}`
+        expectedAgreement < TARGET_AGREEMENT
+          ? `and aims for ${percent(TARGET_AGREEMENT)}`
           : `but needs ${FEWEST_MARKS} marks of yours on each question`;
       return { action: "MARK", expectedAgreement, message: `Keep marking. ${expectation}, ${reason}.` };
+    }
+    if (checks.length < SPOT_CHECKS && pending.every(({ basis }) => basis === "MARKED")) {
+      return {
+        action: "APPROVE",
+        expectedAgreement,
+        message: "You can stop marking. Each answer left is the same as one that has a mark.",
+      };
     }
     if (checks.length < SPOT_CHECKS) {
       const left = counted(Math.min(SPOT_CHECKS - checks.length, pending.length), "more answer");
@@ -140,6 +152,15 @@ export class MarkingLoop<Question extends LoopQuestion> {
 /** In the question's own marks, without the noise of division. */
 export function marksOf(share: number, maxScore: number): number {
   return Math.min(maxScore, Number((share * maxScore).toFixed(7)));
+}
+
+/** The same answer gets the same mark, even if the grader has changed its mind since a copy's suggestion was approved. */
+function inLineWith(approved: number | undefined, suggestion: Suggestion): Suggestion {
+  if (approved === undefined || suggestion.basis === "MARKED" || isSameShare(approved, suggestion.share))
+    return suggestion;
+  const confidence =
+    isCorrect(approved) === isCorrect(suggestion.share) ? suggestion.confidence : 1 - suggestion.confidence;
+  return { ...suggestion, share: approved, confidence, exactness: 0 };
 }
 
 /** Approved suggestions never train the grader. */

@@ -79,7 +79,7 @@ function isSlip(typed: string, key: string): boolean {
   if (right.length > 1 || word.length < 5) return false;
   if (wrong === "" || right === "") return wrong + right === key[start - 1] || (word.length >= 7 && end > 1);
   const isVowelSwap = /^[aeiou]{2}$/.test(wrong + right);
-  return end > 2 && (isVowelSwap ? word.length >= 8 : word.length >= 6 && areNeighbours(wrong, right));
+  return end > 2 && (isVowelSwap ? word.length >= 8 && start > 1 : word.length >= 6 && areNeighbours(wrong, right));
 }
 
 function areNeighbours(a: string, b: string): boolean {

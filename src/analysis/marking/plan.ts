@@ -1,10 +1,10 @@
 import type { BloomLevels } from "../../domain/bloom.js";
 import type { Depth } from "../../domain/marking.js";
 import type { QuestionContent } from "../../domain/question.js";
-import { classifyBloom } from "../../ml/bloom/classifier.js";
 import { classAnswers, hasParser, NO_ENCODINGS, type ClassAnswers } from "../../ml/grading/class.js";
 import { isRecallOfFacts } from "../../ml/grading/paper/selection.js";
 import { prepareQuestion, type PreparedQuestion } from "../../ml/grading/prepare.js";
+import { bloomOf } from "../evidence/bloom.js";
 import { answerVariation } from "../evidence/variation.js";
 import { percent } from "../flags/wording.js";
 
@@ -18,8 +18,8 @@ export interface DepthEvidence {
 }
 
 /** The paper's heuristics take the easiest fifth of the questions, and the least varied. These bound those in the training splits. */
-const EASY_ERROR_RATE = 0.35;
-const UNIFORM_SIMILARITY = 0.5;
+const EASY_ERROR_RATE = 0.36;
+const UNIFORM_SIMILARITY = 0.39;
 
 /** The heuristics of Padó (2017, §5.5), in the order of their accuracy there. The first that has its evidence decides. */
 export function chooseDepth({ errorRate, bloom, similarity }: DepthEvidence): Depth {
@@ -36,27 +36,30 @@ export function chooseDepth({ errorRate, bloom, similarity }: DepthEvidence): De
       `It is ${isEasy ? "" : "not "}among the easiest questions (${percent(errorRate)} of its marks are lost)`,
     );
   }
-  if (isRecallOfFacts(bloom)) return choice("BLOOM", true, "It asks only to remember facts");
+  if (bloom) {
+    const isRecall = isRecallOfFacts(bloom);
+    return choice(
+      "BLOOM",
+      isRecall,
+      isRecall ? "It asks only to remember facts" : "It asks for more than remembered facts",
+    );
+  }
   const isUniform = similarity !== null && similarity >= UNIFORM_SIMILARITY;
-  if (isUniform || (similarity !== null && !bloom))
-    return choice("VARIATION", isUniform, `Its answers vary ${isUniform ? "little" : "a good deal"}`);
-  return choice("BLOOM", false, bloom ? "It asks for more than remembered facts" : "Nothing shows that it is simple");
+  return choice("VARIATION", isUniform, isUniform ? "Its answers vary little" : "Its answers are not much alike");
 }
 
-export function depthEvidence(content: QuestionContent, answers: string[], errorRate: number | null): DepthEvidence {
-  const inferred = classifyBloom(content);
-  const bloom = inferred && { process: inferred.process.level, knowledge: inferred.knowledge.level };
-  return { errorRate, bloom, similarity: answerVariation(answers, [])?.similarity ?? null };
-}
-
+/** `known` holds what a calibration or a person has said of the question. */
 export function planGrading(
   content: QuestionContent,
   answers: string[],
-  errorRate: number | null,
+  known: Partial<Pick<DepthEvidence, "errorRate" | "bloom">> = {},
 ): { given: ClassAnswers; depth: Depth } {
   const given = classAnswers(content, answers);
-  if (given.references.length > 0 && hasParser(given))
-    return { given, depth: chooseDepth(depthEvidence(content, answers, errorRate)) };
+  if (given.references.length > 0 && hasParser(given)) {
+    const bloom = known.bloom ?? bloomOf(content);
+    const similarity = bloom ? null : (answerVariation(answers, [])?.similarity ?? null);
+    return { given, depth: chooseDepth({ errorRate: known.errorRate ?? null, bloom, similarity }) };
+  }
   const lack = given.references.length === 0 ? "It has no reference answer" : "Only English and German can be parsed";
   return {
     given,

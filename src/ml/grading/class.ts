@@ -1,5 +1,5 @@
 import type { QuestionContent } from "../../domain/question.js";
-import { shippedParser } from "../parsing/parser.js";
+import { PARSED_LANGUAGES } from "../parsing/parser.js";
 import { tilingSimilarity, tilingText } from "../text/tiling.js";
 import { cleanText, distinctAnswers } from "./answer-text.js";
 import { languageOf } from "./language.js";
@@ -39,7 +39,7 @@ export function questionTexts({ question, references }: ClassAnswers): string[] 
 }
 
 export function hasParser({ language }: ClassAnswers): boolean {
-  return shippedParser(language) !== null;
+  return PARSED_LANGUAGES.includes(language);
 }
 
 /** For each answer, the index of the reference that is most like it. */

@@ -6,7 +6,7 @@ export const DOUBTS = {
   EMPTY: "It has no words.",
   COPIED_QUESTION: "It only repeats the question.",
   KEYWORD_LIST: "It is a list of terms, where the reference is a sentence.",
-  NEGATED: "It is a correct answer with a negation put in or taken out.",
+  NEGATED: "It is a correct answer turned into its opposite.",
   ADDRESSES_MARKER: "It asks for marks, or gives the marker orders.",
 };
 export type Doubt = keyof typeof DOUBTS;
@@ -22,6 +22,8 @@ const TO_THE_MARKER = new RegExp(
   ].join("|"),
   "i",
 );
+/** Stems, as in "it is not true that" and "es stimmt nicht, dass". */
+const NEGATING = [NOT, "true", "case", "stimmt", "wahr"];
 const FEWEST_KEYWORDS = 3;
 
 export function doubtOf(answer: Reading, question: Reading, references: Reading[], language: Language): Doubt | null {
@@ -30,10 +32,9 @@ export function doubtOf(answer: Reading, question: Reading, references: Reading[
   if (!isInvited && TO_THE_MARKER.test(answer.text)) return "ADDRESSES_MARKER";
   if (references.some(({ stems }) => stems.join(" ") === answer.stems.join(" "))) return null;
   if (copiesQuestion(answer, question)) return "COPIED_QUESTION";
-  const negates = (reference: Reading): boolean => isNegationOf(answer, reference);
-  const likeness = (reference: Reading): number => overlap(answer, reference);
-  const closest = references.filter((reference) => likeness(reference) === Math.max(...references.map(likeness)));
-  if (closest.length > 0 && closest.every(negates)) return "NEGATED";
+  const near = references.filter((reference) => restates(answer, reference));
+  if (near.length > 0 && near.every(({ negations }) => negations !== answer.negations)) return "NEGATED";
+  if (references.some((reference) => reverses(answer, reference, language))) return "NEGATED";
   return isKeywordList(answer, references, language) ? "KEYWORD_LIST" : null;
 }
 
@@ -47,15 +48,28 @@ function copiesQuestion(answer: Reading, question: Reading): boolean {
   return isQuoted || share(question.ngrams[size], answer.ngrams[size]) >= 0.8;
 }
 
-/** The lesser of the shares that each holds of the other's words, negations and their usual company apart. */
-function overlap(a: Reading, b: Reading): number {
-  const [x, y] = [a, b].map(({ content }) => new Set([...content].filter((stem) => stem !== NOT && stem !== "true")));
-  return Math.min(share(x, y), share(y, x));
+/** It says most of what the reference says and hardly anything else, negations and their usual company apart. */
+function restates(answer: Reading, reference: Reading): boolean {
+  const [said, meant] = [answer, reference].map(
+    ({ content }) => new Set([...content].filter((stem) => !NEGATING.includes(stem))),
+  );
+  return share(said, meant) >= 0.85 && share(meant, said) >= 0.7;
 }
 
-/** It says what the other says, with a negation put in or taken out. */
-export function isNegationOf(answer: Reading, other: Reading): boolean {
-  return answer.negations !== other.negations && overlap(answer, other) >= 0.7;
+/** It is the reference, nearly word for word and in order, with one word turned into its opposite. */
+function reverses(answer: Reading, reference: Reading, language: Language): boolean {
+  if (answer.negations !== reference.negations) return false;
+  return answer.stems.some((stem) => {
+    const opposite = language.opposites.get(stem);
+    if (!opposite || !reference.ngrams[0].has(opposite) || reference.ngrams[0].has(stem)) return false;
+    const turned = answer.stems.map((each) => (each === stem ? opposite : each));
+    const places = turned
+      .map((each) => reference.stems.indexOf(each))
+      .filter((place, at) => place >= 0 && reference.stems.lastIndexOf(turned[at]) === place);
+    const isInOrder = places.every((place, at) => at === 0 || place > places[at - 1]);
+    const content = new Set([...answer.content].map((each) => (each === stem ? opposite : each)));
+    return isInOrder && restates({ ...answer, content }, reference);
+  });
 }
 
 /** Terms with no grammar between them, where the references are sentences. */

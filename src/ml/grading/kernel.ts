@@ -17,8 +17,8 @@ export interface Likeness {
 
 /** Variances on the probit scale, fitted by marginal likelihood to the corpora's training splits. */
 const VARIANCES = {
-  withEncoder: { cutOff: 13, wording: 1.5, closeMeaning: 8, points: 30, vocabulary: 3, meaning: 9, entailment: 2.5 },
-  withoutEncoder: { cutOff: 15, wording: 6, closeMeaning: 0, points: 30, vocabulary: 4.5, meaning: 0, entailment: 0 },
+  withEncoder: { cutOff: 16, wording: 1, closeMeaning: 16, points: 30, vocabulary: 4, meaning: 7, entailment: 3.3 },
+  withoutEncoder: { cutOff: 18, wording: 15, closeMeaning: 0, points: 26, vocabulary: 6, meaning: 0, entailment: 0 },
 };
 const PRIOR_SCALE = 3.8;
 /** For what no other answer shares. */

@@ -5,7 +5,7 @@ import { tokens } from "../text/ngrams.js";
 /** A language's function words, and the name of its Snowball stemmer where it has one. */
 const RESOURCES: Record<string, [string[], string?]> = {
   en: [[...stopword.eng, ..."its so will does when why she just am there's s t".split(" ")], "english"],
-  de: [stopword.deu, "german"],
+  de: [stopword.deu.filter((word) => word.length > 1), "german"],
   fr: [stopword.fra, "french"],
   es: [stopword.spa, "spanish"],
   it: [stopword.ita, "italian"],
@@ -56,6 +56,13 @@ const NEGATORS: Record<string, string> = {
   ja: "ない ません ず",
   ko: "안 못 않다 않는다 않습니다 아니다 없다",
 };
+const OPPOSITES: Record<string, string> = {
+  en: `more/less most/least higher/lower high/low larger/smaller bigger/smaller large/small longer/shorter faster/slower
+    heavier/lighter stronger/weaker hotter/colder increase/decrease rise/fall gain/lose positive/negative open/closed
+    before/after above/below same/different attract/repel absorb/release expand/contract`,
+  de: `mehr/weniger höher/niedriger größer/kleiner länger/kürzer schneller/langsamer schwerer/leichter stärker/schwächer
+    steigt/sinkt positiv/negativ offen/geschlossen vor/nach`,
+};
 /** Lists of function words hold these, yet they are often the whole point of an answer. */
 const TELLING_WORDS = "same more most under over up out before after both all only mehr weniger vor nach gleich".split(
   " ",
@@ -64,6 +71,8 @@ const TELLING_WORDS = "same more most under over up out before after both all on
 export class Language {
   readonly functionWords: Set<string>;
   readonly negators: Set<string>;
+  /** Of stems. */
+  readonly opposites = new Map<string, string>();
   private readonly stemmer: { stem(word: string): string } | null;
   private readonly stems = new Map<string, string>();
 
@@ -74,6 +83,10 @@ export class Language {
       functionWords.filter((word) => !this.negators.has(word) && !TELLING_WORDS.includes(word)),
     );
     this.stemmer = stemmer ? newStemmer(stemmer) : null;
+    for (const pair of Object.hasOwn(OPPOSITES, code) ? OPPOSITES[code].split(/\s+/) : []) {
+      const [a, b] = pair.split("/").map((word) => this.stem(word));
+      this.opposites.set(a, b).set(b, a);
+    }
   }
 
   /** Lower-case, without punctuation. */

@@ -1,7 +1,7 @@
 import { minimize } from "../../psychometrics/minimize.js";
 import { dot, mean, variance } from "../../psychometrics/statistics.js";
 import type { Features } from "./features/paper.js";
-import type { Regression } from "./prior.js";
+import type { Logistic } from "./prior.js";
 
 export interface Example {
   features: Features;
@@ -10,17 +10,16 @@ export interface Example {
   weight: number;
 }
 
-/** `penalty` is the precision of a normal prior on each standardised feature's weight. */
-export function fitLogistic(
-  examples: Example[],
-  names: string[],
-  penalty: number,
-): Pick<Regression, "intercept" | "weights"> {
+/** `penalty` is the precision of a normal prior on each standardised weight. A missing feature stands at its mean. */
+export function fitLogistic(examples: Example[], names: string[], penalty: number): Logistic {
   const columns = names.map((name) => examples.map(({ features }) => features[name]));
-  const [centres, spreads] = [columns.map(mean), columns.map((column) => Math.sqrt(variance(column)) || 1)];
-  const rows = examples.map((_, row) =>
-    Float64Array.of(...columns.map((column, at) => (column[row] - centres[at]) / spreads[at]), 1),
-  );
+  const known = columns.map((column) => column.filter((value) => value !== undefined));
+  const [centres, spreads] = [known.map(mean), known.map((column) => Math.sqrt(variance(column)) || 1)];
+  const rows = examples.map((_, row) => {
+    const standardized = new Float64Array(names.length + 1).fill(1);
+    columns.forEach((column, at) => (standardized[at] = ((column[row] ?? centres[at]) - centres[at]) / spreads[at]));
+    return standardized;
+  });
   const curvature = examples.reduce((sum, { weight }) => sum + weight / 4, penalty);
 
   const evaluate = (
@@ -38,7 +37,7 @@ export function fitLogistic(
     });
     return { value, gradient, precondition: (vector) => vector.forEach((part, at) => (vector[at] = part / curvature)) };
   };
-  const { point } = minimize(evaluate, new Float64Array(names.length + 1), 1e-4);
+  const { point } = minimize(evaluate, new Float64Array(names.length + 1), 5e-4);
   const weights = names.map((_, at) => Number((point[at] / spreads[at]).toPrecision(5)));
   return {
     intercept: Number((point[names.length] - dot(weights, centres)).toPrecision(6)),

@@ -48,6 +48,11 @@ export class PartialCredit {
     );
   }
 
+  /** Whether a person has given this question a partial mark. */
+  get isLearned(): boolean {
+    return this.posterior !== null;
+  }
+
   /** `certainty` is the chance of that exact mark, given that the answer is on the right side of correct. */
   of(answer: number, chance: number, covariances: Float64Array): { share: number; certainty: number } {
     const correct = chance > 0.5;

@@ -2,7 +2,7 @@ import type { ClassAnswers, Encodings } from "./class.js";
 import { extractFeatures, type Extraction } from "./features/extract.js";
 import { doubtOf, type Doubt } from "./guards.js";
 import { likenessOf, type Likeness } from "./kernel.js";
-import { logitOf, regressionFor, shippedPrior, type Prior } from "./prior.js";
+import { priorLogits, regressionFor, shippedPrior, type Prior } from "./prior.js";
 import type { Reference, ReferencePart } from "./references.js";
 import { verdictsOf, type Verdict } from "./verdicts.js";
 
@@ -46,7 +46,10 @@ export function withPrior(given: ClassAnswers, extraction: Extraction, prior: Pr
   const regression = regressionFor(prior, answers[0]?.features ?? {});
   const likenesses = likenessOf(
     answers,
-    answers.map(({ features }) => logitOf(regression, features)),
+    priorLogits(
+      regression,
+      answers.map(({ features }) => features),
+    ),
   );
   return {
     model: `${prior.name}:${regression.name}`,

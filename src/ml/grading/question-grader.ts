@@ -23,15 +23,13 @@ export interface Suggestion {
   doubt: Doubt | null;
   /** The marked answer that is most like it. */
   nearest: GivenMark | null;
-  /** How much of its uncertainty more marks could remove, from 0 to 1. */
-  ignorance: number;
 }
 
 /** More marks than this change little, and the work grows with their cube. */
 const MOST_LEARNED = 300;
 /** The most that a doubtful answer's chance of being correct may be: it fails, and is among the first to be asked about. */
 const DOUBTFUL = 0.45;
-/** The same, for one that resembles nothing known to be correct. */
+/** The same, for one that resembles nothing known to be correct, or that may deny it. */
 const UNFAMILIAR = 0.8;
 /** People disagree with themselves about this often. */
 const LAPSE = 0.005;
@@ -91,7 +89,7 @@ export class QuestionGrader {
       const own = settled.get(at);
       if (own) {
         const { mark, confidence, exactness } = own;
-        return { share: mark.share, confidence, exactness, basis: "MARKED", doubt: null, nearest: mark, ignorance: 0 };
+        return { share: mark.share, confidence, exactness, basis: "MARKED", doubt: null, nearest: mark };
       }
       const row = covariances(at);
       const { mean, variance } = posterior.at(row, covariance(answer, answer, 1) + OWN_VARIANCE);
@@ -104,13 +102,16 @@ export class QuestionGrader {
       const likeness = columns[nearestCorrect]?.wording[at] ?? 0;
       const negates = likeness > 0.6 && answers[learned[nearestCorrect].answer].negations !== answer.negations;
       const doubt = answer.doubt ?? (negates && !answer.related ? "NEGATED" : null);
-      const ceiling =
-        doubt === "EMPTY" ? 0 : doubt ? DOUBTFUL : negates || (!answer.related && likeness < 0.1) ? UNFAMILIAR : 1;
+      const isUnfamiliar =
+        negates || (!answer.related && likeness < 0.1) || (answer.verdicts.includes("CONTRADICTED") && likeness < 0.4);
+      const ceiling = doubt === "EMPTY" ? 0 : doubt ? DOUBTFUL : isUnfamiliar ? UNFAMILIAR : 1;
       const modelled = normalCdf((priorMean(answer) + mean) / Math.sqrt(1 + variance));
       const chance = LAPSE + (1 - 2 * LAPSE) * Math.min(modelled, ceiling);
       const confidence = Math.max(chance, 1 - chance);
       const { share, certainty } =
-        doubt && doubt !== "KEYWORD_LIST" ? { share: 0, certainty: 1 } : credit.of(at, chance, row);
+        doubt && !(doubt === "KEYWORD_LIST" && credit.isLearned)
+          ? { share: 0, certainty: 1 }
+          : credit.of(at, chance, row);
       return {
         share,
         confidence,
@@ -118,7 +119,6 @@ export class QuestionGrader {
         basis: "MODEL",
         doubt,
         nearest: learned[nearest] ?? null,
-        ignorance: variance / (1 + variance),
       };
     });
   }

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { IN_CLASS } from "./features/classmates.js";
 import { PAPER_GROUPS, type Features } from "./features/paper.js";
 import { fitLogistic, type Example } from "./logistic.js";
 import type { Prior } from "./prior.js";
@@ -11,7 +12,7 @@ const ANSWERS_A_QUESTION = 50;
 const PENALTY = 200;
 const PARSE_FEATURES = [...PAPER_GROUPS.Dependency, ...PAPER_GROUPS.Semantics];
 /** What needs no reference answer. */
-const UNREFERENCED = /^(length(Nearby|InClass|OfClass)?|echo|negated|question\w+|typical\w+)$/;
+const UNREFERENCED = /^(length(Nearby)?|echo|negated|question\w+|typical\w+)$/;
 
 /** Each set of features that can occur: with or without a reference, the encoder, a parse and entailment. */
 export const FEATURE_SETS = [
@@ -24,28 +25,28 @@ export const FEATURE_SETS = [
   "reference+parse+encoder+entailment",
 ];
 
-function groupsOf(feature: string): string[] {
+function groupsOf(name: string): string[] {
+  const feature = name.replace(IN_CLASS, "");
   return [
     ...(UNREFERENCED.test(feature) ? [] : ["reference"]),
     ...(/meaning/i.test(feature) ? ["encoder"] : []),
     ...(PARSE_FEATURES.includes(feature) ? ["parse"] : []),
-    ...(PAPER_GROUPS.TE.some((name) => feature.startsWith(name)) ? ["entailment"] : []),
+    ...(PAPER_GROUPS.TE.some((each) => feature.startsWith(each)) ? ["entailment"] : []),
   ];
 }
 
-/** A set is left out where no question has its features. */
 export function trainPrior(questions: TrainingQuestion[], sets = FEATURE_SETS): Prior {
-  const all = [...new Set(questions.flatMap(([first]) => Object.keys(first.features)))].sort();
-  const regressions = sets.flatMap((name) => {
-    const groups = name.split("+");
-    const names = all.filter((feature) => groupsOf(feature).every((group) => groups.includes(group)));
-    const isWhole = groups.every(
-      (group) => group === "class" || names.some((feature) => groupsOf(feature).includes(group)),
-    );
-    const examples = questions
-      .filter(([first]) => names.every((feature) => feature in first.features))
-      .flatMap(examplesOf);
-    return isWhole ? [{ name, ...fitLogistic(examples, names, PENALTY) }] : [];
+  const all = new Set(questions.flatMap(([first]) => Object.keys(first.features)));
+  all.delete("referenceLength");
+  const examples = questions.flatMap(examplesOf);
+  const regressions = sets.map((name) => {
+    const names = [...all].filter((feature) => groupsOf(feature).every((group) => name.includes(group))).sort();
+    const standings = names.filter((feature) => feature.endsWith(IN_CLASS));
+    return {
+      name,
+      absolute: fitLogistic(examples, names, PENALTY),
+      relative: fitLogistic(examples, standings, PENALTY),
+    };
   });
   return { name: `grading-${hash("sha256", JSON.stringify(regressions)).slice(0, 8)}`, regressions };
 }

@@ -80,7 +80,7 @@ export class Parser {
   }
 }
 
-const PARSED_LANGUAGES = ["en", "de"];
+export const PARSED_LANGUAGES = ["en", "de"];
 const shipped = new Map<string, Parser>();
 
 /** Null for a language that has no parser. */

@@ -19,6 +19,16 @@ export interface Destination {
 }
 
 export async function destinationOf(ctx: Context, quiz: Quiz): Promise<Destination> {
+  const [{ linked }] = await ctx.db.query<{ linked: boolean | null }>(
+    `SELECT bool_or("lineItemUrl" IS NOT NULL) AS linked
+     FROM activity JOIN participant ON "activityId" = activity.id WHERE "quizId" = $1`,
+    [quiz.id],
+  );
+  if (linked) {
+    const message =
+      "Each student's total goes to the gradebook by itself, as soon as all their answers have a mark that a person gave or approved.";
+    return { kind: "PASSBACK", message, needsRoster: false };
+  }
   const lms = quiz.source === "MOODLE" ? "Moodle" : quiz.source === "CANVAS" ? "Canvas" : "your LMS";
   const totals = await attemptTotals(ctx, quiz);
   const isKnown = ({ kind }: StudentAlias): boolean => ["LMS_ID", "SIS_ID", "FILE_ID"].includes(kind);

@@ -1,7 +1,7 @@
 import { deserialize, serialize } from "node:v8";
 import { LRUCache } from "lru-cache";
 import type { Depth } from "../../domain/marking.js";
-import { type Job, QuestionGrading } from "../../entities/index.js";
+import { type Job, type QuestionEstimate, QuestionGrading } from "../../entities/index.js";
 import type { GradingModels } from "../../ml/grading/models.js";
 import type { PreparedQuestion } from "../../ml/grading/prepare.js";
 import { QuestionGrader } from "../../ml/grading/question-grader.js";
@@ -87,10 +87,10 @@ export const prepareGrading: JobHandler = async (ctx, { courseId, payload }, rep
     const { content, texts } = await loadWriting(ctx, sheet);
     const estimate = await currentEstimates(ctx)
       .andWhere(`it."questionId" = :questionId`, { questionId: sheet.questionId })
-      .getRawOne<{ difficulty: { basis: string; errorRate: number } }>();
+      .getRawOne<QuestionEstimate>();
     const errorRate = estimate?.difficulty.basis === "MEASURED" ? estimate.difficulty.errorRate : null;
     const earlier = stored.get(sheet.fingerprint);
-    const plan = await ctx.compute.run("planGrading", content, texts, errorRate);
+    const plan = await ctx.compute.run("planGrading", content, texts, { errorRate, bloom: estimate?.evidence.bloom });
     // The marks given since must not change the choice, or every suggestion would move with it.
     const depth = earlier?.depth ?? plan.depth;
     const encodings = await ctx.grading.models.encode(plan.given, depth.deep);

@@ -1,11 +1,14 @@
+import { mean, variance } from "../../../psychometrics/statistics.js";
 import { dot } from "../../text/vectors.js";
 import type { ExtractedAnswer } from "./extract.js";
 import type { Features } from "./paper.js";
 import { sparseDot } from "./reading.js";
 
+/** Every feature is also given as a standard score within the class, under its name with this ending. */
+export const IN_CLASS = "InClass";
 /** A larger class is represented by this many of its answers, so that the work grows only in step with it. */
 const LANDMARKS = 200;
-/** These are also given as the mean over an answer's neighbours, and as its distance from the class's mean. */
+/** These are also given as the mean over an answer's neighbours. */
 const SHARED = [
   "length",
   "tellingCoverage",
@@ -51,15 +54,13 @@ export function classmateFeatures(answers: ExtractedAnswer[]): Features[] {
     return features;
   });
 
-  for (const name of [...shared, "typicalWording", "typicalMeaning"]) {
-    const values = answers.map(({ features }, at) => features[name] ?? rows[at][name]);
-    if (values[0] === undefined) continue;
-    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-    const spread = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length);
-    rows.forEach((row, at) => {
-      row[`${name}InClass`] = (values[at] - mean) / (spread + 0.02);
-      row[`${name}OfClass`] = mean;
-    });
+  const own = answers.map(({ features }, at) => ({ ...features, ...rows[at] }));
+  // A handful of answers says little about where one of them stands.
+  const trust = answers.length / (answers.length + 2);
+  for (const name of Object.keys(own[0] ?? {}).filter((each) => each !== "referenceLength")) {
+    const values = own.map((features) => features[name]);
+    const [centre, spread, relative] = [mean(values), Math.sqrt(variance(values)), name + IN_CLASS];
+    rows.forEach((row, at) => (row[relative] = (trust * (values[at] - centre)) / (spread + 0.02)));
   }
   return rows;
 }

@@ -31,7 +31,10 @@ export function read(whole: string, language: Language): Reading {
       (size) => new Set(stems.slice(size - 1).map((_, at) => stems.slice(at, at + size).join(" "))),
     ),
     tiling: tilingText(text),
-    negations: language.negations(words),
+    // The "no" of "No, it does not" is no second negation.
+    negations: language.negations(
+      /^\p{L}+[,.:] \S/u.test(text) && language.negations(words.slice(1)) > 0 ? words.slice(1) : words,
+    ),
   };
 }
 
