@@ -23,7 +23,9 @@ export async function run(args: string[]): Promise<void> {
     const put = (table: Table, row: string, value: string): void => void ((table[row] ??= {})[corpus] = value);
     const plain = readCorpus(corpus).map(unencoded);
     // Of the models, the tree uses only entailment.
-    const questions = (plain.every(({ given }) => suitsEntailment(given)) ? await encoded(plain) : plain).map(extracted);
+    const questions = (plain.every(({ given }) => suitsEntailment(given)) ? await encoded(plain) : plain).map(
+      extracted,
+    );
     const total = sum(questions.map(({ answers }) => answers.length));
     const hits = leaveOneQuestionOut(questions);
     const accuracy = (pick: (bySet: number[], question: number) => number): string =>

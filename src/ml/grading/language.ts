@@ -123,7 +123,7 @@ export function languageOf(tag: string | null, texts: string[]): string {
     counts.set(word, (counts.get(word) ?? 0) + 1);
   }
   const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
-  let [best, most] = ["und", 0.1 * total];
+  let [best, most] = ["und", Math.max(1, 0.1 * total)];
   for (const [code, [functionWords]] of Object.entries(RESOURCES)) {
     const uses = [...new Set(functionWords)].reduce((sum, word) => sum + (counts.get(word) ?? 0), 0);
     if (uses > most) [best, most] = [code, uses];
