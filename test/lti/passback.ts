@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { GradeSuggestion } from "../../src/entities/index.js";
-import { localId, responseKey } from "../../src/resolvers/support/ids.js";
+import { localId } from "../../src/resolvers/support/ids.js";
 import { tidyPassback } from "../../src/services/activities/passback.js";
 import { ROLE, student, subjectOf, teacher } from "./support/claims.js";
 import { addActivity, type AddedActivity, enter, launch, participantsOf, QUESTIONS } from "./support/launch.js";
@@ -32,19 +31,9 @@ export function passback() {
       return { activity, services, grade: services.grade(activity.link, ada), own: await enter(activity, ada) };
     }
 
-    it("sends no partial total and no suggestion, and then each mark, even two in one second", async () => {
+    it("sends no partial total, and then each mark, even two in one second", async () => {
       const { activity, grade, own } = await answered("approved", [CHOICE, ESSAY]);
       await own.answer("Median", "An essay.");
-      const suggestion = {
-        ...responseKey(await essayOf(activity)),
-        score: 4,
-        confidence: 1,
-        model: "test",
-        sampleSize: 1,
-      };
-      await world.server.app.db.insert(GradeSuggestion, [
-        { ...suggestion, courseId: localId("Course", activity.courseId) },
-      ]);
       await until(activity, { status: "AWAITING_MARKS" });
       expect(grade.score).toBeNull();
       for (const score of [1, 2, 3]) await mark(activity, score);
@@ -84,6 +73,33 @@ export function passback() {
       await (await enter(activity, user)).answer("Median");
       await until(activity, { status: "NOT_GRADED", problem: { code: "NOT_A_STUDENT" } });
     });
+  });
+
+  it("sends a suggestion only once it is approved, and takes it back when the approval is undone", async () => {
+    const activity = await addActivity(world.MOODLE, "suggested", {}, [
+      { ...ESSAY, referenceAnswers: ["To balance confounders."] },
+    ]);
+    const { id, instructor, courseId, link } = activity;
+    const grade = world.MOODLE.services.grade(link, ada);
+    await (await enter(activity, ada)).answer("To balance confounders.");
+    const quizId = (await instructor.query(`{ activity(id: "${id}") { quiz { id } } }`)).activity.quiz.id;
+    await instructor.mutate("markingStart", { quizId });
+    await instructor.mutate("calibrationStart", { courseId });
+    await world.server.settled(courseId);
+    const { marking } = await instructor.query(
+      `{ marking(quizId: "${quizId}") { revision questions { suggestions { nodes { score } } } } }`,
+    );
+    const [{ score }] = marking.questions[0].suggestions.nodes;
+    expect([grade.score, (await passbackOf(activity)).status]).toEqual([null, "AWAITING_MARKS"]);
+
+    const { approval } = await instructor.mutate(
+      "suggestionsApprove",
+      { quizId, revision: marking.revision, scope: "ALL" },
+      "approval { id }",
+    );
+    await expect.poll(() => grade.score, SOON).toBe(score);
+    await instructor.mutate("approvalUndo", { id: approval.id });
+    await expect.poll(() => grade.score, SOON).toBeNull();
   });
 
   it("tries again by itself after a wait, with a new access token where the old one was revoked", async () => {
