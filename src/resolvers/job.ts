@@ -64,11 +64,11 @@ export class JobType {
   @Field(() => GraphQLISODateTime, optional("When it ended."))
   finishedAt!: Date | null;
 }
-const JobConnection = connectionType("Job", () => JobType);
+export const JobConnection = connectionType("Job", () => JobType);
 export const JobPayload = payloadType("Job", "job", () => JobType);
 
 @ArgsType()
-class JobListArgs extends PageArgs {
+export class JobListArgs extends PageArgs {
   @Field(() => [JobStatusEnum], optional("Only those with one of these statuses."))
   statuses?: JobStatus[] | null;
 

@@ -59,7 +59,7 @@ class MarkingTaskType {
   }
 }
 
-const MarkingPayload = payloadType("Marking", "marking", () => MarkingType);
+export const MarkingPayload = payloadType("Marking", "marking", () => MarkingType);
 
 @ObjectType(doc("The outcome of asking for an answer to mark."))
 class MarkingNextPayload extends Payload {

@@ -13,6 +13,8 @@ export interface Config {
   dataDir: string;
   databaseUrl: string | null;
   secret: string | null;
+  /** Other origins whose pages may call the API. */
+  allowedOrigins: string[];
   logLevel: string;
   inference: InferenceSettings;
 }
@@ -33,6 +35,14 @@ const environmentSchema = z.object({
     .regex(/^postgres(ql)?:\/\//, "an address that starts with postgres://")
     .optional(),
   ITEMWISE_SECRET: z.string().min(32, "at least 32 random characters, as from `openssl rand -hex 32`").optional(),
+  ITEMWISE_ALLOWED_ORIGINS: z
+    .string()
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .refine(
+      (origins) => origins.every((origin) => /^https?:\/\/[^/?#@*]+\/?$/i.test(origin) && URL.canParse(origin)),
+      "origins with commas between them, such as https://app.example.edu,http://localhost:5173",
+    )
+    .default([]),
   ITEMWISE_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "debug, info, warn, error or silent")
     .default("info"),
@@ -55,6 +65,7 @@ export function readConfig(environment: Environment): Config {
     dataDir: resolve(ITEMWISE_DATA_DIR),
     databaseUrl: DATABASE_URL ?? null,
     secret: ITEMWISE_SECRET ?? null,
+    allowedOrigins: result.data.ITEMWISE_ALLOWED_ORIGINS.map((origin) => new URL(origin).origin),
     logLevel: ITEMWISE_LOG_LEVEL,
     inference: inferenceSettings(environment),
   };

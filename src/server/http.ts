@@ -1,3 +1,4 @@
+import cors from "cors";
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { UserError } from "../domain/errors.js";
 import { ltiRoutes } from "../lti/routes.js";
@@ -13,7 +14,7 @@ const STATUSES: Record<string, number> = {
   INTERNAL_SERVER_ERROR: 500,
 };
 
-export function createHttpApp(app: App, graphql: RequestHandler[]): Express {
+export function createHttpApp(app: App, graphql: RequestHandler[], allowedOrigins: string[]): Express {
   const routes = express.Router();
   routes.get("/healthz", (_request, response) => void response.json({ status: "ok" }));
   routes.get("/readyz", async (_request, response) => {
@@ -23,6 +24,8 @@ export function createHttpApp(app: App, graphql: RequestHandler[]): Express {
     );
     response.status(database ? 200 : 503).json({ database, encoder: app.inference.status().state });
   });
+  // Tokens travel in a header and never in a cookie, so no credentials are allowed.
+  routes.use(["/graphql", "/files"], cors({ origin: allowedOrigins, methods: ["GET", "POST"], maxAge: 600 }));
   routes.use("/graphql", graphql);
   routes.use("/files", filesRoute(app));
   routes.use("/lti", ltiRoutes(app));

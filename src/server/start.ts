@@ -30,7 +30,7 @@ export function startServer(config: Config, { work = true } = {}): Promise<Runni
 
     const app = await openApp(config, config.url ?? address, shutdown);
     const graphql = await serveGraphql(app, server);
-    handle = createHttpApp(app, graphql.handlers);
+    handle = createHttpApp(app, graphql.handlers, config.allowedOrigins);
     // Requests end before the database that they use does.
     shutdown.add(() => Promise.all([graphql.closeSockets(), close(server)]));
     if (work) await runJobs(app, shutdown);

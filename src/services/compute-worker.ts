@@ -10,6 +10,7 @@ const tasks = {
   planGrading: async () => (await import("../analysis/marking/plan.js")).planGrading,
   prepareFromWords: async () => (await import("../analysis/marking/plan.js")).prepareFromWords,
   prepareQuestion: async () => (await import("../ml/grading/prepare.js")).prepareQuestion,
+  projectToPlane: async () => (await import("../ml/text/projection.js")).projectToPlane,
   readFiles: async () => (await import("../formats/read-files.js")).readFiles,
   writeExport: async () => (await import("../formats/write-export.js")).writeExport,
   planImport: async () => (await import("./import/plan.js")).planImport,

@@ -22,8 +22,13 @@ const UNFINISHED = "status IN ('QUEUED', 'RUNNING')";
 
 export const jobs = sourceOf(Job);
 
-export function listJobs(ctx: Context, filter: { statuses?: JobStatus[] | null; kind?: JobKind | null }): Listing<Job> {
-  const rows = jobs(ctx).andWhere(`it."courseId" = parent.id`);
+export function listJobs(
+  ctx: Context,
+  filter: { statuses?: JobStatus[] | null; kind?: JobKind | null },
+  of: "course" | "all" = "course",
+): Listing<Job> {
+  const rows = jobs(ctx);
+  if (of === "course") rows.andWhere(`it."courseId" = parent.id`);
   if (filter.statuses) rows.andWhere("it.status = ANY(:statuses)", { statuses: filter.statuses });
   if (filter.kind) rows.andWhere("it.kind = :kind", { kind: filter.kind });
   return { rows, descending: true };

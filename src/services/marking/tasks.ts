@@ -26,7 +26,7 @@ const MOST_ALIKE = 50;
 
 const tasks = sourceOf(MarkingTask);
 
-function markerOf({ caller }: Context): string {
+export function markerOf({ caller }: Context): string {
   return caller.member ? `member ${caller.member.id}` : `token ${caller.token?.id}`;
 }
 
