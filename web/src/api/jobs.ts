@@ -35,7 +35,7 @@ const Poll = graphql(`
 
 export type Job = JobStateFragment;
 
-const sockets = createClient({
+export const sockets = createClient({
   url: new URL("graphql", location.href).href.replace(/^http/, "ws"),
   connectionParams: () => authorization(currentToken()),
   retryAttempts: 0,

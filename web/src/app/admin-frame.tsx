@@ -5,6 +5,10 @@ import { texts } from "../i18n";
 import { Frame } from "./frame";
 
 const t = texts({
+  tokens: ["Tokens", "Tokens"],
+  models: ["Models", "Modelle"],
+  jobs: ["Jobs", "Aufträge"],
+  data: ["Export and erasure", "Export und Löschung"],
   courses: ["Courses", "Kurse"],
   platforms: ["Platforms", "Plattformen"],
 });
@@ -25,7 +29,15 @@ export function AdminFrame() {
   if (kind !== "ADMIN") return <ToOwnCourse />;
   return (
     <Frame
-      tabs={[{ to: "/", label: t.courses, end: true }, can("ADMINISTER") && { to: "/platforms", label: t.platforms }]}
+      tabs={[
+        { to: "/", label: t.courses, end: true },
+        can("ADMINISTER") && { to: "/platforms", label: t.platforms },
+        { to: "/tokens", label: t.tokens },
+        { to: "/models", label: t.models },
+        { to: "/jobs", label: t.jobs },
+        { to: "/data", label: t.data },
+        { to: "/explorer", label: "API" },
+      ]}
     />
   );
 }

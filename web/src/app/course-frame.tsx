@@ -9,6 +9,12 @@ import { Frame } from "./frame";
 
 const t = texts({
   questions: ["Questions", "Fragen"],
+  overview: ["Overview", "Überblick"],
+  marking: ["Marking", "Bewerten"],
+  build: ["Build a test", "Test erstellen"],
+  students: ["Students", "Studierende"],
+  material: ["Material", "Material"],
+  settings: ["Settings", "Einstellungen"],
   import: ["Import", "Import"],
   simulated: ["Simulated class", "Simulierter Kurs"],
   nothing: [
@@ -55,9 +61,15 @@ export function CourseFrame() {
   const job = jobs.find(({ status }) => status === "RUNNING") ?? jobs.at(-1);
   const path = `/courses/${id}`;
   const tabs = [
+    { to: path, label: t.overview, end: true },
     { to: `${path}/questions`, label: t.questions },
-    can("QUESTIONS_IMPORT") && { to: `${path}/import`, label: t.import },
+    can("MARK") && { to: `${path}/marking`, label: t.marking },
+    { to: `${path}/build`, label: t.build },
     ...useActivityTabs(path, Boolean(course?.lms)),
+    can("STUDENTS_READ") && { to: `${path}/students`, label: t.students },
+    { to: `${path}/material`, label: t.material },
+    can("QUESTIONS_IMPORT") && { to: `${path}/import`, label: t.import },
+    can("COURSE_MANAGE") && { to: `${path}/settings`, label: t.settings },
   ];
   return (
     <Frame

@@ -1,9 +1,9 @@
 import { type ComponentType, lazy, type ReactElement } from "react";
-import { Navigate, type RouteObject } from "react-router";
+import { type RouteObject } from "react-router";
 import { NotFound } from "../components";
 import { AdminFrame } from "./admin-frame";
 import { CourseFrame } from "./course-frame";
-import { BareFrame } from "./frame";
+import { BareFrame, Frame } from "./frame";
 import { SignedIn } from "./signed-in";
 
 /** A page is the default export of its file, which is fetched when it is first shown. */
@@ -13,8 +13,19 @@ function page(load: () => Promise<{ default: ComponentType }>): ReactElement {
 }
 
 const course: RouteObject[] = [
-  { index: true, element: <Navigate to="questions" replace /> },
+  { index: true, element: page(() => import("../pages/overview/overview")) },
+  { path: "statistics", element: page(() => import("../pages/overview/statistics")) },
+
   { path: "questions", element: page(() => import("../pages/questions/questions")) },
+  { path: "questions/new", element: page(() => import("../pages/editor/editor")) },
+  { path: "questions/:id", element: page(() => import("../pages/question/question")) },
+  { path: "questions/:id/edit", element: page(() => import("../pages/editor/editor")) },
+  { path: "marking", element: page(() => import("../pages/marking/quizzes")) },
+  { path: "marking/:quizId", element: page(() => import("../pages/marking/workbench")) },
+  { path: "build", element: page(() => import("../pages/tests/builder")) },
+  { path: "students", element: page(() => import("../pages/students/students")) },
+  { path: "material", element: page(() => import("../pages/course/materials")) },
+  { path: "settings", element: page(() => import("../pages/course/settings")) },
   { path: "import", element: page(() => import("../pages/import/import")) },
   { path: "activities", element: page(() => import("../lti/activities")) },
   { path: "activities/:activityId", element: page(() => import("../lti/activity")) },
@@ -24,6 +35,10 @@ const course: RouteObject[] = [
 
 const admin: RouteObject[] = [
   { index: true, element: page(() => import("../pages/admin/courses")) },
+  { path: "tokens", element: page(() => import("../pages/admin/tokens")) },
+  { path: "models", element: page(() => import("../pages/admin/models")) },
+  { path: "jobs", element: page(() => import("../pages/admin/jobs")) },
+  { path: "data", element: page(() => import("../pages/admin/course-data")) },
   { path: "platforms", element: page(() => import("../lti/platforms")) },
 ];
 
@@ -40,6 +55,10 @@ export const routes: RouteObject[] = [
     children: [
       { path: "courses/:courseId", element: <CourseFrame />, children: course },
       { element: <AdminFrame />, children: admin },
+      {
+        element: <Frame />,
+        children: [{ path: "explorer", element: page(() => import("../pages/explorer/explorer")) }],
+      },
       { element: <BareFrame />, children: bare },
     ],
   },

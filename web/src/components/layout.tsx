@@ -95,9 +95,9 @@ export function Facts({ rows }: { rows: ([label: string, value: ReactNode] | fal
   return (
     <dl className="facts">
       {rows.map(
-        (row) =>
+        (row, at) =>
           row && (
-            <div key={row[0]}>
+            <div key={at}>
               <dt>{row[0]}</dt>
               <dd>{row[1]}</dd>
             </div>

@@ -68,6 +68,8 @@ export const flagTitles = texts({
   MISFIT: ["Answered in an odd pattern", "Ungewöhnliches Antwortmuster"],
   DRIFT: ["Its difficulty has changed", "Die Schwierigkeit hat sich verändert"],
   DIF: ["Harder for one group", "Für eine Gruppe schwerer"],
+  HIGH_VARIATION: ["The answers vary widely", "Die Antworten gehen weit auseinander"],
+  MISUNDERSTOOD: ["It may be misunderstood", "Sie wird womöglich missverstanden"],
   DEPENDENT: ["Tied to another question", "Hängt von einer anderen Frage ab"],
 });
 
@@ -80,8 +82,48 @@ export const roles = texts({
 });
 
 export const jobKinds = texts({
+  GRADING: ["Reading the answers", "Antworten werden gelesen"],
   IMPORT: ["Importing", "Import läuft"],
   PASSBACK: ["Sending marks", "Bewertungen werden gesendet"],
   ROSTER: ["Fetching the class list", "Teilnehmerliste wird geladen"],
   CALIBRATION: ["Updating the figures", "Kennzahlen werden aktualisiert"],
 });
+
+export const processes = texts({
+  REMEMBER: ["Remember", "Erinnern"],
+  UNDERSTAND: ["Understand", "Verstehen"],
+  APPLY: ["Apply", "Anwenden"],
+  ANALYZE: ["Analyse", "Analysieren"],
+  EVALUATE: ["Evaluate", "Bewerten"],
+  CREATE: ["Create", "Erschaffen"],
+});
+
+export const knowledgeKinds = texts({
+  FACTUAL: ["Facts", "Fakten"],
+  CONCEPTUAL: ["Concepts", "Konzepte"],
+  PROCEDURAL: ["Methods", "Verfahren"],
+  METACOGNITIVE: ["Own learning", "Eigenes Lernen"],
+});
+
+export const evidenceSources = texts({
+  RESPONSES: ["Students' marks", "Bewertete Antworten"],
+  EARLIER_RESPONSES: ["Marks on an earlier version", "Antworten auf eine frühere Fassung"],
+  STATED: ["What its file stated", "Angabe in der Datei"],
+  TEXT_MODEL: ["Its wording", "Der Wortlaut"],
+  BLOOM: ["The thinking that it asks for", "Die verlangte Denkleistung"],
+  TEXT_LENGTH: ["The model answer's length", "Länge der Musterantwort"],
+  VARIATION: ["How much the answers vary", "Vielfalt der Antworten"],
+});
+
+const reliabilities = texts({
+  high: ["Very reliable", "Sehr zuverlässig"],
+  good: ["Reliable", "Zuverlässig"],
+  fair: ["Fairly reliable", "Recht zuverlässig"],
+  low: ["A rough guide", "Grober Anhalt"],
+});
+
+export function reliabilityInWords(reliability: number): string {
+  if (reliability >= 0.9) return reliabilities.high;
+  if (reliability >= 0.8) return reliabilities.good;
+  return reliability >= 0.7 ? reliabilities.fair : reliabilities.low;
+}

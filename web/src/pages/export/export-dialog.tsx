@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { graphql, request, useData, useTask } from "../../api";
+import { download } from "../../api/download";
 import { useCourse } from "../../app/course";
 import { Field, FormDialog, Note, Select, ServerText } from "../../components";
 import type { ExportFormat } from "../../generated/graphql";
@@ -59,7 +60,7 @@ export function ExportDialog({ test, onClose, ...initial }: ExportDialogProps) {
   const quizzes = useData(Quizzes, { id }, { enabled: !test }).data?.course?.quizzes.nodes ?? [];
   const task = useTask(
     async () => (await request(Export, { input: { courseId: id, format, quizId: quizId || null, ...test } })).export,
-    ({ url, fileName }) => Object.assign(document.createElement("a"), { href: url, download: fileName }).click(),
+    ({ url, fileName }) => download(url, fileName),
   );
   return (
     <FormDialog title={t.title} submit={t.submit} action={task} onSubmit={task.mutate} onClose={onClose}>

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { useCourse } from "../../app/course";
 import { Card, Segments } from "../../components";
 import { texts } from "../../i18n";
 
@@ -57,7 +58,7 @@ const STEPS = {
 } as const;
 
 export function HowToExport() {
-  const [source, setSource] = useState<keyof typeof STEPS>("MOODLE");
+  const [source, setSource] = useState<keyof typeof STEPS>(useCourse().lms?.product ?? "MOODLE");
   return (
     <Card title={t.title}>
       <Segments

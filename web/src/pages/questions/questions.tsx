@@ -77,6 +77,9 @@ const Questions = graphql(`
 const Choices = graphql(`
   query QuestionFilterChoices($id: ID!) {
     course(id: $id) {
+      difficultyGroups(by: CHAPTER) {
+        key
+      }
       quizzes(first: 500) {
         nodes {
           id
@@ -163,6 +166,18 @@ export default function QuestionsPage() {
           </Field>
           <Field label={words.type}>
             <Select value={type} onChange={set("type")} options={[all, ...Object.entries(questionTypes)]} />
+          </Field>
+          <Field label={words.chapter}>
+            <Select
+              value={chapter}
+              onChange={set("chapter")}
+              options={[
+                all,
+                ...(choices?.difficultyGroups ?? []).flatMap(({ key }): [string, string][] =>
+                  key ? [[key, key]] : [],
+                ),
+              ]}
+            />
           </Field>
           <Field label={words.quiz}>
             <Select
