@@ -31,7 +31,7 @@ export async function run(args: string[]): Promise<void> {
     api: () => apiSpeed(sizes),
     small: () => smallClasses(Number(values.seed), Number(values.runs ?? 200)),
     keys: () => realKeys(Number(values.seed), Number(values.runs ?? 200)),
-    flags: () => flagRates(Number(values.seed), Number(values.runs ?? 400)),
+    flags: () => flagRates(Number(values.seed), Number(values.runs ?? 200)),
   };
   const unknown = positionals.find((name) => !(name in parts));
   if (unknown) throw new Error(`The parts of this benchmark are ${Object.keys(parts).join(", ")}; not ${unknown}.`);
