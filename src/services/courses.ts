@@ -82,4 +82,5 @@ export function updateCourse(ctx: Context, id: number, input: CourseSettings): P
 
 export async function deleteCourse(ctx: Context, id: number): Promise<void> {
   await changeCourse(ctx, id, "ADMINISTER", () => ctx.db.manager.delete(Course, id));
+  await ctx.inference.forgetPersonalTexts();
 }

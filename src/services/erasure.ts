@@ -21,6 +21,7 @@ export async function eraseStudent(ctx: Context, id: number): Promise<void> {
     await ctx.db.manager.delete(Upload, { courseId });
     await evidenceChanged(ctx, courseId);
   });
+  await ctx.inference.forgetPersonalTexts();
 }
 
 /** A test for whether these aliases, with any email already hashed, are an erased student's. */

@@ -1,4 +1,6 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a reply has whatever shape the test asked for */
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import request from "supertest";
 import { localId } from "../../src/resolvers/support/ids.js";
 import { readConfig } from "../../src/server/config.js";
@@ -84,7 +86,7 @@ export interface TestServer extends Running {
 /** A real server on a free port, with a fresh database and no encoder. Start one for a whole test file. */
 export async function startTestServer(settings: Record<string, string> = {}): Promise<TestServer> {
   const database = await freshDatabase();
-  const env = { PORT: "0", ITEMWISE_ENCODER: "none", ITEMWISE_LOG_LEVEL: "error", ...database.env, ...settings };
+  const env = { PORT: "0", ITEMWISE_ENCODER: "none", ITEMWISE_CACHE_DIR: join(tmpdir(), "itemwise-test-cache"), ITEMWISE_LOG_LEVEL: "error", ...database.env, ...settings };
   const running = await startServer(readConfig(env));
   const ctx = { ...running.app, caller: adminCaller(null) };
   const admin = new Client(
