@@ -70,7 +70,7 @@ function drawScore(
   lastScore: number,
   random: Random,
 ): number {
-  if (fault === "COIN_TOSS") return Number(random.next() < 0.5 - 0.08 * learner.ability);
+  if (fault === "COIN_TOSS") return Number(random.next() < 0.5);
   if (fault === "GIVEN_AWAY" && random.next() < 0.85) return lastScore;
   const hardness = difficulty + (fault === "NOT_TAUGHT_IN_EVENING" && learner.evening ? 2.6 : 0);
   const steps = content.maxScore === 1 ? [hardness] : [hardness - 0.6, hardness + 0.6];
