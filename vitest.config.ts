@@ -12,6 +12,8 @@ const shared = {
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which on a small machine is half of them.
+    maxWorkers: "100%",
     projects: [
       {
         test: {
