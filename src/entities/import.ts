@@ -6,6 +6,7 @@ import { CourseRow, OwnedBy, RefersTo, Row } from "./course-row.js";
 import type { Question, QuestionAlias, QuestionVersion } from "./question.js";
 import type { Quiz, QuizItem } from "./quiz.js";
 import type { Response } from "./response.js";
+import type { Student } from "./student.js";
 
 export type ImportStatus = "READING" | "READY" | "COMMITTING" | "COMMITTED" | "FAILED" | "CANCELLED" | "UNDONE";
 
@@ -77,7 +78,19 @@ export class ImportUndo extends CourseRow {
 
 export type ResponseBefore = Omit<Response, "courseId" | "text"> & { hadText: boolean };
 
+/** What it takes to part two students again. */
+export interface StudentMerge {
+  gone: Student;
+  /** What the student who was kept took over from the other. */
+  took: { name: boolean; uncounted: boolean };
+  /** All of `gone`'s, since one that both were in leaves no row to move back. */
+  sectionIds: number[];
+  /** The primary keys of the rows that changed hands, without the student's own column. */
+  moved: { table: string; column: string; keys: object[] }[];
+}
+
 export interface StudentUndoLog {
+  merges?: StudentMerge[];
   named?: boolean;
   aliases?: StudentAlias[];
   sectionIds?: number[];

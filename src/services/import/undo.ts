@@ -9,10 +9,12 @@ import {
   QuestionVersion,
   Quiz,
   QuizItem,
+  type StudentMerge,
   type UndoLog,
 } from "../../entities/index.js";
 import type { Context } from "../context.js";
 import { evidenceChanged } from "../courses.js";
+import { partStudents } from "./merge-students.js";
 import { updateRows } from "./update-rows.js";
 
 /** The responses in an undo's logs of students, as `logged`. The undo's id is $1. */
@@ -33,6 +35,7 @@ export async function revertImport(ctx: Context, { id, courseId }: Import, disca
     await restoreQuizzes(ctx, undo.log);
     await removeQuestions(ctx, courseId, undo.log);
     await restoreStudents(ctx, undo);
+    await partMergedStudents(ctx, undo);
     await ctx.db.manager.delete(ImportUndo, undo.id);
     await evidenceChanged(ctx, courseId);
   }
@@ -212,6 +215,16 @@ async function restoreStudents({ db }: Context, { id, log }: ImportUndo): Promis
     `DELETE FROM section WHERE id = ANY($1) AND NOT EXISTS (SELECT FROM section_student WHERE "sectionId" = section.id)`,
     [log.added.sections],
   );
+}
+
+async function partMergedStudents(ctx: Context, { id }: ImportUndo): Promise<void> {
+  const rows = await ctx.db.query<{ studentId: number; merges: StudentMerge[] }>(
+    `SELECT "studentId", log->'merges' AS merges FROM import_student_undo WHERE "undoId" = $1 AND log->'merges' IS NOT NULL`,
+    [id],
+  );
+  for (const { studentId, merges } of rows) {
+    for (const merge of merges.reverse()) await partStudents(ctx, studentId, merge);
+  }
 }
 
 async function existing(db: Context["db"], table: "question" | "quiz", ids: number[]): Promise<Set<number>> {

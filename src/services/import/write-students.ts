@@ -29,7 +29,10 @@ export async function writeStudents(
   const { db } = ctx;
   const ids = plan.ids.students;
   const nameOf = (student: number): string | null => plan.dataset.students[student].name;
-  for (const { kept, gone } of plan.merges) await mergeStudents(ctx, kept, gone);
+  for (const { kept, gone } of plan.merges) {
+    const own = cached(logs, kept, (): StudentUndoLog => ({}));
+    (own.merges ??= []).push(await mergeStudents(ctx, kept, gone));
+  }
 
   const sections = new Map((await db.manager.findBy(Section, { courseId })).map(({ name, id }) => [name, id]));
   const missing = [...new Set(plan.students.flatMap((write) => write.sections))].filter((name) => !sections.has(name));
