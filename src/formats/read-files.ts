@@ -1,5 +1,5 @@
 import { DatasetBuilder } from "../domain/dataset-builder.js";
-import type { Dataset, InputFile } from "../domain/dataset.js";
+import { ResponseStatus, type Dataset, type InputFile } from "../domain/dataset.js";
 import { FileError, UserError, type Notice } from "../domain/errors.js";
 import type { FileSummary } from "../domain/import.js";
 import { gapsIn } from "./join/gaps.js";
@@ -93,6 +93,7 @@ function joinParts(parts: Dataset[]): Dataset {
   const reports = sortedBy(parts.filter(isReport), (part) => [
     Number(Boolean(part.attempts[0].answersOnly)),
     latestIn(part),
+    marksIn(part),
   ]);
   const others = sortedBy(
     parts.filter((part) => !isDefinition(part) && !isReport(part)),
@@ -123,6 +124,11 @@ function detailOf({ questions }: Dataset): number {
     content.referenceAnswers[0],
   ]);
   return fields.filter(Boolean).length / questions.length;
+}
+
+/** Of two exports with the same attempts, the one with more marks is the later. */
+function marksIn({ responses }: Dataset): number {
+  return responses.status.reduce((count, status) => count + Number(status === ResponseStatus.MARKED), 0);
 }
 
 function latestIn({ attempts }: Dataset): number {

@@ -210,6 +210,31 @@ describe("a later export", () => {
     expect(await course.rows()).toEqual(before);
   });
 
+  it("is not taken back by the older one when that comes again, even on another scale", async () => {
+    const course = await newCourse();
+    await course.add(GRADES);
+    await course.add(REGRADED);
+    await course.add(BACKUP);
+    const before = await course.rows();
+    expect(codesOf((await course.add(GRADES)).summary)).toContain("OLDER_EXPORT");
+    expect(await course.rows()).toEqual(before);
+  });
+
+  it("is not taken back by one from before the essays were marked", async () => {
+    const course = await newCourse();
+    await course.add(edited(REGRADED, (text) => text.replaceAll('"Requires grading"', "0.45")));
+    const before = await course.rows();
+    expect(codesOf((await course.add(GRADES)).summary)).toContain("OLDER_EXPORT");
+    expect(await course.rows()).toEqual(before);
+  });
+
+  it("may return to an earlier mark, where late attempts show that it is the later", async () => {
+    const course = await newCourse();
+    await course.add(EARLY);
+    await course.add(edited(EARLY, (text) => text.replace("1.21,0.00,", "1.66,0.45,")));
+    expect((await course.add(GRADES)).summary.changes).toMatchObject({ attemptsAdded: 15, marksChanged: 1 });
+  });
+
   it("keeps a mark that was given here, and says so", async () => {
     const course = await newCourse();
     const first = await course.add(GRADES);
@@ -333,7 +358,7 @@ describe("an import", () => {
     expect(chosen.summary).toMatchObject({ quizzes: [{ isNew: false, attempts: 4 }], changes: { questionsAdded: 0 } });
   });
 
-  it("merges two students whom a file proves to be one", async () => {
+  it("merges two students whom a file proves to be one, and parts them when it is undone", async () => {
     const course = await newCourse();
     const report = (columns: string, ids: string, day: number) =>
       textFile(
@@ -342,10 +367,13 @@ describe("an import", () => {
       );
     await course.add(report("Email address", "ann@example.invalid", 4));
     await course.add(report("ID number", "7001", 5));
-    const { summary } = await course.add(report("ID number,Email address", "7001,ann@example.invalid", 5));
+    const before = await course.rows();
+    const { id, summary } = await course.add(report("ID number,Email address", "7001,ann@example.invalid", 5));
     expect(summary.changes).toMatchObject({ studentsMerged: 1, attemptsAdded: 0 });
     const { student, attempt, student_alias: aliases } = await course.rows();
     expect([student.length, attempt.length, aliases.length]).toEqual([1, 2, 2]);
+    expect((await course.undo(id)).userErrors).toEqual([]);
+    expect(await course.rows()).toEqual(before);
   });
 
   it("stores text that PostgreSQL would refuse", async () => {

@@ -23,6 +23,8 @@ export interface Joined {
   baseRows: Int32Array;
   /** By joined response. */
   slots: Uint16Array;
+  /** The quizzes in which the incoming side lacks a mark, or the end of an attempt, that the base has. */
+  behind: Set<number>;
 }
 
 /**
@@ -56,7 +58,7 @@ export function joinDatasets(base: Dataset, incoming: Dataset, options: JoinOpti
   ];
   const paired = new Map([...matches.values()].map((match) => [quizzes[match.base.index], match.attempts]));
   const attempts = joinAttempts(context, quizzes, paired);
-  const { table, baseRow, slot, answered } = joinResponses(context, quizzes, attempts);
+  const { table, baseRow, slot, answered, behind } = joinResponses(context, quizzes, attempts);
   for (const quiz of quizzes) quiz.items = quiz.items.filter((item) => answered.has(item) || !quiz.doubtful.has(item));
 
   const order = questionOrder(pool, quizzes, table.question);
@@ -92,6 +94,7 @@ export function joinDatasets(base: Dataset, incoming: Dataset, options: JoinOpti
     incomingQuizzes: arrivals.map((view) => quizzes.findIndex((quiz) => quiz.incoming === view)),
     baseRows: baseRow,
     slots: slot,
+    behind,
   };
 }
 

@@ -18,6 +18,8 @@ export interface JoinedResponses {
   slot: Uint16Array;
   /** The items that have a response. */
   answered: Set<QuizItem>;
+  /** The quizzes in which the incoming side has an attempt unfinished, or an answer unmarked, that the base has not. */
+  behind: Set<number>;
 }
 
 interface Cell {
@@ -53,7 +55,8 @@ export function joinResponses(
   const places = new Map<JoinedQuiz, Map<number, QuizItem[]>>();
   const today = pool.questions.map((_, index) => pool.current(index));
   const lastAnsweredIn = new Int32Array(today.length).fill(-1);
-  let length = 0;
+  const behind = new Set<number>();
+  let [length, unmarkedHere] = [0, 0];
 
   function cellsOf(view: QuizView, attempt: number): Cell[] {
     const { data, offset } = view.side;
@@ -107,6 +110,7 @@ export function joinResponses(
         held.status === MARKED && Math.abs(held.mark - fresh.mark) <= Math.max(held.rounding, fresh.rounding);
       if (!same) Object.assign(held, { status: MARKED, mark: fresh.mark });
     } else if (held.status !== MARKED && (heldAnswersOnly || !freshAnswersOnly)) held.status = fresh.status;
+    else if (fresh.status === AWAITING_MARK && !freshAnswersOnly) unmarkedHere++;
     held.text ??= fresh.text;
     held.id ??= fresh.id;
     if (held.chosen === 0 || (fresh.chosen !== 0 && held.text === null))
@@ -126,12 +130,16 @@ export function joinResponses(
     const answersOnly = [base.data.attempts[index], incoming.data.attempts[arrived[index]]].map((side) =>
       Boolean(side?.answersOnly),
     );
+    unmarkedHere = 0;
     const cells =
       held.length > 0 && fresh.length > 0
         ? joinCells(held, fresh, quiz.aligned, answersOnly)
         : held.length > 0
           ? held
           : fresh;
+    const reopened = base.data.attempts[index]?.finished && incoming.data.attempts[arrived[index]]?.finished === false;
+    // In Classic Quizzes an essay that seems unmarked may have been marked down to 0.
+    if (reopened || (unmarkedHere > 0 && quiz.source !== "CANVAS")) behind.add(attempt.quiz);
     if (quiz.aligned) cells.sort((a, b) => a.slot - b.slot);
     const items = cached(places, quiz, () => groupBy(quiz.items, (item) => item.question));
     for (const cell of cells) {
@@ -155,5 +163,6 @@ export function joinResponses(
     baseRow: baseRow.subarray(0, length),
     slot: slot.subarray(0, length),
     answered,
+    behind,
   };
 }

@@ -9,6 +9,7 @@ import { evidenceChanged } from "../courses.js";
 import { withoutErased } from "../erasure.js";
 import { applyCorrectedKeys } from "./corrected-keys.js";
 import { loadHeldCourse } from "./held-course.js";
+import { olderExports } from "./older-exports.js";
 import type { ImportPlan } from "./plan.js";
 import { removeQuestions, writeQuestions, writeQuizzes } from "./write-questions.js";
 import { writeResponses } from "./write-responses.js";
@@ -21,12 +22,12 @@ export interface Arrival {
 }
 
 export async function previewImport(ctx: Context, row: Import, arrival: Arrival): Promise<ImportSummary> {
-  return { ...(await planFor(ctx, row, arrival.dataset)).summary, files: arrival.files };
+  return { ...(await planFor(ctx, row, arrival)).summary, files: arrival.files };
 }
 
 /** Call it inside `changeCourse`, so that the plan is made for the course as it is when written. */
 export async function commitImport(ctx: Context, row: Import, arrival: Arrival): Promise<void> {
-  const plan = await planFor(ctx, row, arrival.dataset);
+  const plan = await planFor(ctx, row, arrival);
   if (!plan.summary.changesNothing) await write(ctx, row, plan);
   const quizzes = plan.summary.quizzes.map((quiz, at) => ({
     ...quiz,
@@ -39,7 +40,7 @@ export async function commitImport(ctx: Context, row: Import, arrival: Arrival):
 async function planFor(
   ctx: Context,
   { courseId, quizId, mayHoldStudents }: Import,
-  dataset: Dataset,
+  { dataset, files }: Arrival,
 ): Promise<ImportPlan> {
   if (dataset.students.length > 0 && !mayHoldStudents) {
     throw new UserError(
@@ -51,7 +52,10 @@ async function planFor(
   const reader = { ...ctx, caller: jobCaller(courseId) };
   const held = await ctx.db.transaction(() => loadHeldCourse(reader, courseId), "REPEATABLE READ");
   const admitted = await withoutErased(ctx, courseId, withHashedEmails(ctx, courseId, dataset));
-  return ctx.compute.run("planImport", held, admitted, quizId);
+  const plan = await ctx.compute.run("planImport", held, admitted, quizId);
+  // A connection tells how things stand now, but a file can be of any age.
+  const older = files.length > 0 ? await olderExports(ctx, plan) : [];
+  return older.length > 0 ? ctx.compute.run("planImport", held, admitted, quizId, older) : plan;
 }
 
 /** Some schools use the email as the student's id, so it is the value that counts, not its kind. */

@@ -34,14 +34,17 @@ export interface ImportPlan {
   about: Record<"quizzes" | "questions", number[]>;
 }
 
-/** Works out what importing a dataset into a course would change. It runs on a worker thread and stores nothing. */
-export function planImport(held: HeldCourse, files: Dataset, quizId: number | null): ImportPlan {
+/**
+ * Works out what importing a dataset into a course would change. It runs on a worker thread and stores nothing. `older`
+ * lists the quizzes of which the course has had a later export.
+ */
+export function planImport(held: HeldCourse, files: Dataset, quizId: number | null, older: number[] = []): ImportPlan {
   const incoming = storable(files);
   const quiz = quizId === null ? undefined : held.quizIds.indexOf(quizId);
   const joined = joinDatasets(held.dataset, incoming, { together: false, quiz });
   const { dataset } = joined;
   const questions = planQuestions(held, incoming, joined);
-  const responses = planResponses(held, joined, questions.wordings);
+  const responses = planResponses(held, joined, questions.wordings, older);
   const { studentIds, students, merges } = planStudents(held, joined);
   const ids = {
     quizzes: dataset.quizzes.map((_, index) => held.quizIds[index] ?? 0),
@@ -74,8 +77,12 @@ export function planImport(held: HeldCourse, files: Dataset, quizId: number | nu
     const message = `The files give another mark for ${counted(changes.marksKept, "answer")} marked in Itemwise. The marks given here are kept.`;
     warnings.push({ code: "KEPT_OUR_MARKS", message });
   }
+  if (responses.outdated > 0) {
+    const message = `The files are older than an export that the course already has, so the later mark is kept for ${counted(responses.outdated, "answer")}. To go back to these marks, undo the later import first.`;
+    warnings.push({ code: "OLDER_EXPORT", message });
+  }
   if (merges.length > 0) {
-    const message = `The files show that ${counted(merges.length, "student is", "students are")} in the course twice. Their records are merged, and undoing the import will not part them.`;
+    const message = `The files show that ${counted(merges.length, "student is", "students are")} in the course twice. Their records are merged.`;
     warnings.push({ code: "STUDENTS_MERGED", message });
   }
   const attemptsOf = groupBy(dataset.attempts, (attempt) => attempt.quiz);
