@@ -8,7 +8,7 @@ import { tableReader } from "../reader.js";
 import { latinDigits, parseNumber } from "../table/numbers.js";
 import { cellAt, isMissing, place, widthOf, type Row, type Table } from "../table/table.js";
 import { addReportQuiz, readAttempts } from "./attempts.js";
-import { labelsOf } from "./headings.js";
+import { inQuizOrder, labelsOf, warnOfDeletedColumns } from "./headings.js";
 import { isDash, reportLayout, type ReportLayout } from "./layout.js";
 import { shareOf } from "./marks.js";
 import { addPlaceholder } from "./placeholder.js";
@@ -44,10 +44,12 @@ function gradesLayout(table: Table): GradesLayout | null {
 }
 
 function readGrades(table: Table, layout: GradesLayout): Dataset {
-  const { marks } = layout;
+  const headed = labelsOf(layout.marks.map((mark) => mark.heading));
+  const marks = inQuizOrder(layout.marks.map((mark, index) => ({ ...mark, label: headed[index] })));
   const builder = new DatasetBuilder();
   const quiz = addReportQuiz(table, builder);
-  const labels = labelsOf(marks.map((mark) => mark.heading));
+  const labels = marks.map(({ label }) => label);
+  warnOfDeletedColumns(table.name, labels, builder);
   marks.forEach(({ maxScore, rounding }, index) => {
     const question = addPlaceholder(builder, labels[index], maxScore);
     builder.addItem(quiz, { question, label: labels[index], rounding });

@@ -1,6 +1,6 @@
 import { cellAt, sampleBelow, type Row, type Table } from "../table/table.js";
 import { summaryKey } from "../wording.js";
-import { labelsOf } from "./headings.js";
+import { inQuizOrder, labelsOf } from "./headings.js";
 import { isDash, isIdle, reportLayout, type ReportLayout } from "./layout.js";
 
 /** Columns, each -1 where the teacher switched it off. */
@@ -46,7 +46,7 @@ export function responsesLayout(table: Table): ResponsesLayout | null {
       answer: column("answer", start),
       rightAnswer: column("rightAnswer", start),
     }));
-    return { ...layout, slots };
+    return { ...layout, slots: inQuizOrder(slots) };
   }
   return null;
 }

@@ -6,6 +6,7 @@ import { tableReader } from "../reader.js";
 import { cellAt, type Row, type Table } from "../table/table.js";
 import { summaryKey } from "../wording.js";
 import { addReportQuiz, readAttempts } from "./attempts.js";
+import { warnOfDeletedColumns } from "./headings.js";
 import { isDash } from "./layout.js";
 import { addPlaceholder } from "./placeholder.js";
 import { responsesLayout, type ResponsesLayout, type SlotColumns } from "./responses-layout.js";
@@ -25,6 +26,11 @@ function readResponses(table: Table, layout: ResponsesLayout): Dataset {
   const builder = new DatasetBuilder();
   const quiz = addReportQuiz(table, builder);
   const slots = layout.slots.map((columns, index) => new SlotReader(columns, index + 1));
+  warnOfDeletedColumns(
+    table.name,
+    layout.slots.map(({ label }) => label),
+    builder,
+  );
   const sheets = new Map<number, { variants: Variant[]; answers: (string | null)[] }>();
   readAttempts(withLastTries(table, layout), layout, builder, {
     readRow(row, attempt) {

@@ -1,3 +1,4 @@
+import { utils, write } from "@e965/xlsx";
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
 import { shareOf } from "../../../src/formats/moodle-reports/marks.js";
@@ -38,6 +39,52 @@ describe("a Moodle quiz", () => {
     "grades.de.csv quiz-backup.admin-with-users.mbz grades.en.ods responses.en.csv statistics.de.csv questions.aiken.txt",
   ])("gives the admin backup's marks and choices from %s", async (names) => {
     expect(marksOf(await readFiles(names.split(" ").map(fixture)))).toEqual(truth);
+  });
+
+  it("gives each question its own marks and answers where their columns were moved", async () => {
+    const moved = (file: typeof GRADES, count: number) =>
+      csvFile(
+        file.name,
+        rowsOf(file).map((row) => [...row.toSpliced(8, count), ...row.slice(8, 8 + count)]),
+      );
+    expect(marksOf(await readFiles([BACKUP, moved(GRADES, 2), moved(RESPONSES, 3)]))).toEqual(truth);
+  });
+
+  it("says that a question's column was deleted", async () => {
+    const cut = csvFile(
+      "grades.csv",
+      rowsOf().map((row) => row.toSpliced(10, 1)),
+    );
+    expect(codesOf(await readFiles([cut]))).toContain("COLUMN_DELETED");
+    expect(codesOf(gradesAlone)).not.toContain("COLUMN_DELETED");
+  });
+
+  it.each(["xlsx", "ods"] as const)(
+    "takes names from a Statistics report with a table a sheet, as %s",
+    async (bookType) => {
+      const rows = rowsOf(fixture("statistics.en.csv"));
+      const analysis = [
+        ["Model response", "Partial credit", "Count", "Frequency"],
+        ["Median", "100.00%", "15", "71.43%"],
+        ["Mean", "0.00%", "6", "28.57%"],
+      ];
+      const book = utils.book_new();
+      for (const table of [rows.slice(0, 2), rows.slice(2), analysis])
+        utils.book_append_sheet(book, utils.aoa_to_sheet(table));
+      const { quizzes, questions } = await readFiles([
+        GRADES,
+        { name: `stats.${bookType}`, bytes: write(book, { bookType, type: "buffer" }) },
+      ]);
+      expect([quizzes.length, questions.length, questions[0].content.name]).toEqual([1, 14, "S01 Robust centre"]);
+    },
+  );
+
+  it("prefers the export with more essays marked, in whichever order two are given", async () => {
+    const later = edited(GRADES, (text) =>
+      text.replace("1.21,0.00,", "1.66,0.45,").replaceAll('"Requires grading"', "0.45"),
+    );
+    expect(marksOf(await readFiles([later, GRADES]))).toEqual(marksOf(await readFiles([later])));
+    expect(marksOf(await readFiles([GRADES, later]))).toEqual(marksOf(await readFiles([later])));
   });
 
   it("keeps its columns straight in the ods that Moodle breaks, and says what that lost", async () => {

@@ -16,6 +16,22 @@ function workbook(bookType: "xlsx" | "ods", sheets: Record<string, unknown[][]>)
 }
 
 describe("marks in a plain file", () => {
+  it("keep their rows where line ends are mixed", async () => {
+    expect(marksOf(await read("student,mean,mode\r\nann,1,0.5\nzoë,0,\r"))).toEqual(MARKS);
+  });
+
+  it("are refused where a cell holds a spreadsheet's error", async () => {
+    const rows = [
+      ["student", "a", "b"],
+      ["ann", 1, 0],
+      ["bob", { t: "e", v: 7 }, 1],
+      ["cy", 1, 1],
+    ];
+    await expect(readFiles([workbook("xlsx", { Marks: rows })])).rejects.toThrow(
+      'row 3, column B: "#ERROR!" is not a mark',
+    );
+  });
+
   it.each([
     ["a matrix", "student,mean,mode\nann,1,0.5\nzoë,0,"],
     [
