@@ -10,7 +10,13 @@ const PROSE = 40;
  */
 export function handMarkedQuestions({ questions, responses }: Dataset, correctCounts: (number | null)[]): Set<number> {
   const surplus = correctCounts.map((count) => count ?? 0);
-  const columns = questions.map((_, index) => ({ index, zeros: [] as number[], answers: [] as string[], earned: 0 }));
+  const columns = questions.map((_, index) => ({
+    index,
+    zeros: [] as number[],
+    blanks: [] as number[],
+    answers: [] as string[],
+    earned: 0,
+  }));
   surplus.forEach((_, attempt) => {
     for (let row = responses.start[attempt]; row < responses.start[attempt + 1]; row++) {
       const column = columns[responses.question[row]];
@@ -20,17 +26,22 @@ export function handMarkedQuestions({ questions, responses }: Dataset, correctCo
         surplus[attempt]--;
         column.earned++;
       } else if (responses.status[row] === ResponseStatus.MARKED) column.zeros.push(attempt);
+      else if (responses.status[row] === ResponseStatus.BLANK) column.blanks.push(attempt);
     }
   });
 
   const essays = new Set<number>();
   const candidates = columns
-    .filter(({ zeros, answers }) => zeros.length > 0 && new Set(answers).size > 0.6 * answers.length)
+    .filter(
+      ({ zeros, blanks, answers }) => zeros.length + blanks.length > 0 && new Set(answers).size > 0.6 * answers.length,
+    )
     .map((column) => ({ ...column, length: column.answers.join("").length / column.answers.length }))
     .sort((a, b) => b.length - a.length);
-  for (const { index, zeros, length, earned } of candidates) {
+  for (const { index, zeros, blanks, length, earned } of candidates) {
+    if (zeros.length === 0 && (length < PROSE || blanks.some((attempt) => surplus[attempt] <= 0))) continue;
     const explains = zeros.every((attempt) => surplus[attempt] > 0);
-    if (explains) for (const attempt of zeros) surplus[attempt]--;
+    // An essay left blank is counted too, and its surplus must not be put down to a wrong answer elsewhere.
+    if (explains) for (const attempt of [...zeros, ...blanks]) surplus[attempt]--;
     if (explains || (earned === 0 && length >= PROSE && zeros.length > 2)) essays.add(index);
   }
   return essays;

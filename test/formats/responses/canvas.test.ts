@@ -151,6 +151,15 @@ describe("a Classic Student Analysis", () => {
     expect(marksOf(await readFiles([csvFile("report.csv", rows)]))).toEqual(marksOf(classic));
   });
 
+  it("does not take a wrong number for an unmarked essay because the essay beside it was left blank", async () => {
+    const rows = [
+      "name,id,section,section_id,submitted,1: Why does ice float?,5.0,2: 2+2,1.0,n correct,n incorrect,score",
+      "Ann,1,A,9,2026-04-06 17:23:43 UTC,Hydrogen bonds hold its molecules further apart.,4.0,4,1.0,2,0,5.0",
+      "Bob,2,A,9,2026-04-06 17:10:43 UTC,,0.0,5,0.0,1,1,0.0",
+    ].map((line) => line.split(","));
+    expect(marksOf(await readFiles([csvFile("report.csv", rows)])).slice(2)).toEqual(["2 1 1 blank ", "2 1 2 0 "]);
+  });
+
   it("counts each row of an anonymous survey as a student", async () => {
     const { students } = await readFiles([
       csvFile(
