@@ -21,7 +21,7 @@ export const canvasNewQuizzesReader = tableReader("Canvas Student Analysis (New 
 
 function layoutOf(table: Table): NewQuizzesLayout | null {
   return findHeader(table, (header) => {
-    const keys = header.cells.map((cell) => headerKey(cell).replace(/\d+$/, ""));
+    const keys = header.cells.map((cell) => headerKey(cell).replace(/\d{1,5}$/, ""));
     const questions = [...keys.keys()].filter(
       (at) => keys[at] === "itemid" && keys[at + 1] === "itemtype" && keys[at + 3] === "earnedpoints",
     );

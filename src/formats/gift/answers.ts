@@ -61,7 +61,7 @@ export function readAnswers(
 /** Where each answer starts a line, a "=" or "~" later in the line is part of the answer. */
 function split(block: string): string[] {
   const lines = block
-    .split(/\n\s*(?=[=~])/)
+    .split(/\n[^\S\n]*(?=[=~])/)
     .map((line) => line.trim())
     .filter(Boolean);
   const oneToALine = lines.length > 1 && /^[=~]/.test(lines[0]) && !lines.some((line) => /\s~\S/.test(line));

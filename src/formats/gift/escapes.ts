@@ -19,7 +19,7 @@ export function escapeTypedTex(text: string): string {
   return text.replace(TEX, (formula, at: number) => {
     if (text[at - 1] === "\\") return formula;
     const typed = /(?<!\\)[{}=~]/.test(formula) || (/(?<!\\)\\n[a-z]/.test(formula) && !/\\[\\{}=]/.test(formula));
-    const spansAnswers = /\{\s*[=~#]|\n\s*[=~]/.test(formula);
+    const spansAnswers = /\{\s*[=~#]|\n[^\S\n]*[=~]/.test(formula);
     return typed && !spansAnswers ? formula.replace(/[\\:#={}~]/g, "\\$&") : formula;
   });
 }

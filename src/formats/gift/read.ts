@@ -59,7 +59,7 @@ function blocksOf(text: string): Block[] {
     const titleOnly: boolean = block?.lines.length === 1 && /^::.*::$/.test(block.lines[0]);
     const continues: boolean = depth > 0 ? /^[=~#}]/.test(line) : !answered && (line.startsWith("{") || titleOnly);
     const selfContained =
-      /^[^{]+\{\s*([=~#]|(T|F|TRUE|FALSE)?\s*[#}])/i.test(bare) && block?.lines.at(-1)?.endsWith("}");
+      /^[^{]+\{\s*([=~#]|((T|F|TRUE|FALSE)\s*)?[#}]|$)/i.test(bare) && block?.lines.at(-1)?.endsWith("}");
     const startsNext = depth === 0 && answered && (/^(::|\/\/)/.test(line) || selfContained);
     const isCategory = /^\$CATEGORY:/i.test(line);
     if ((afterBlank && !continues) || startsNext || isCategory) block = null;
@@ -81,7 +81,7 @@ function blocksOf(text: string): Block[] {
     block.lines.push(line);
     if (!/[{}]/.test(bare)) continue;
     depth += bare.split("{").length - bare.split("}").length;
-    answered ||= /\{\s*([=~#]|(T|F|TRUE|FALSE)?\s*([#}]|$))/i.test(bare);
+    answered ||= /\{\s*([=~#]|((T|F|TRUE|FALSE)\s*)?([#}]|$))/i.test(bare);
   }
   return blocks;
 }

@@ -31,7 +31,7 @@ export interface Columns {
 }
 
 const STUDENT = /^((student|person|user|respondent|candidate|learner|examinee)(id|name|number)?|e?mail(address)?)$/;
-const BARE_ID = /^[\w.]*[ _-]?\d+[a-z]?$|^\w{1,3}$/i;
+const BARE_ID = /^[\w.]*[ _-]?\d{1,20}[a-z]?$|^\w{1,3}$/i;
 
 /** Finds the header of a table of questions, below any title. Null for a table of something else. */
 export function questionColumns({ head }: Table): Columns | null {

@@ -40,6 +40,11 @@ describe("GIFT", () => {
       "::A:: One? {T}\n::B:: Two? {F}\nThree? {=x}",
       ["One? | *True | False", "Two? | True | *False", "Three? | *x"],
     ],
+    [
+      "no blank line before answers on lines of their own",
+      "One? {T}\nTwo?{\n=a\n~b\n}",
+      ["One? | *True | False", "Two? | *a | b"],
+    ],
     ["blank lines inside a question", "::A::\n\nOne?\n\n{\n=a\n\n~b\n\n}", ["One? | *a | b"]],
     ["a missing word", "The {~sun =moon} orbits us.", ["The _____ orbits us. | sun | *moon"]],
   ])("as typed, with %s", async (_, text, expected) => expect(await outlines(text)).toEqual(expected));
