@@ -2,7 +2,8 @@
 import { hash } from "node:crypto";
 import { parseArgs } from "node:util";
 import { DEFAULT_LEVEL_CUTS, levelOf, type Normal } from "../../src/domain/difficulty.js";
-import { coverage, rootMeanSquare, spearman } from "../../src/ml/difficulty/figures.js";
+import { coverage, rootMeanSquare } from "../../src/ml/difficulty/figures.js";
+import { spearman } from "../../src/psychometrics/rank-correlation.js";
 import { copyKey, dealFolds } from "../../src/ml/difficulty/folds.js";
 import {
   encodeQuestions,

@@ -1,5 +1,4 @@
 import type { RankCorrelation } from "../domain/evidence.js";
-import { spearman } from "../ml/difficulty/figures.js";
 import { fTail } from "./linear-model.js";
 import { chiSquareTail, sum } from "./statistics.js";
 
@@ -19,6 +18,25 @@ export function rankCorrelation(a: number[], b: number[]): RankCorrelation | nul
   const squares = Math.round(((n ** 3 - n) * (1 + Math.abs(rho))) / 6);
   const tail = n <= MOST_COUNTED ? countedTail(squares, n) : seriesTail(squares, n);
   return { observations: n, rho, p: Math.min(1, Math.max(0, 2 * tail)) };
+}
+
+/** Null where either list does not vary. */
+export function spearman(a: number[], b: number[]): number | null {
+  const [x, y] = [a, b].map(centredRanks);
+  const product = (p: number[], q: number[]): number => p.reduce((sum, value, at) => sum + value * q[at], 0);
+  const scale = Math.sqrt(product(x, x) * product(y, y));
+  return scale > 0 ? product(x, y) / scale : null;
+}
+
+/** Ties share their mean rank. */
+function centredRanks(values: number[]): number[] {
+  const order = values.map((_, at) => at).sort((a, b) => values[a] - values[b]);
+  const ranks = new Array<number>(values.length);
+  for (let start = 0, end = 1; start < order.length; start = end++) {
+    while (end < order.length && values[order[end]] === values[order[start]]) end++;
+    for (let at = start; at < end; at++) ranks[order[at]] = (start + end - order.length) / 2;
+  }
+  return ranks;
 }
 
 /** Builds the permutations place by place, keeping for each set of used ranks how many give each sum. */

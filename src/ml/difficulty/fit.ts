@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
 import type { Normal } from "../../domain/difficulty.js";
 import type { QuestionContent } from "../../domain/question.js";
+import { spearman } from "../../psychometrics/rank-correlation.js";
 import { CrossValidator, FOLD_COUNT, interceptsOf } from "./cross-validation.js";
 import { columnLookup, learnScaling, rowOf, type Example, type Scaling, type View } from "./design.js";
 import type { QuestionEncodings } from "./encodings.js";
-import { coverage, rootMeanSquare, spearman } from "./figures.js";
+import { coverage, rootMeanSquare } from "./figures.js";
 import { copyKey, dealFolds } from "./folds.js";
 import { type CrossValidation, type DifficultyModel, MODEL_VERSION, type Predictor } from "./model.js";
 import { exampleOf } from "./predict.js";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { questionContent, type QuestionContent } from "../../../src/domain/question.js";
-import { coverage, spearman } from "../../../src/ml/difficulty/figures.js";
+import { coverage } from "../../../src/ml/difficulty/figures.js";
 import {
   fitDifficultyModel,
   predictDifficulty,
@@ -8,6 +8,7 @@ import {
   type QuestionEncodings,
 } from "../../../src/ml/difficulty/index.js";
 import { PENALTIES, ridgePath } from "../../../src/ml/difficulty/ridge.js";
+import { spearman } from "../../../src/psychometrics/rank-correlation.js";
 
 const WORDS = {
   en: {
