@@ -7,6 +7,10 @@ export class Upload extends CourseRow {
   @Column("text")
   name!: string;
 
+  /** The token that sent it. */
+  @Column("int", { nullable: true })
+  tokenId!: number | null;
+
   @Column("bytea")
   bytes!: Buffer;
 }

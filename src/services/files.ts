@@ -17,8 +17,8 @@ const IMAGE_LINK = /(?<=src=["'])[^"']{0,2000}\/files\/images\/([\w-]+\.[\w-]+\.
 export async function storeUpload(ctx: Context, courseId: number, name: string, bytes: Buffer): Promise<number> {
   await requireCourse(ctx, courseId, "QUESTIONS_IMPORT");
   const [{ id }] = await ctx.db.query<{ id: number }>(
-    `INSERT INTO upload ("courseId", name, bytes) VALUES ($1, $2, $3) RETURNING id`,
-    [courseId, name, bytes],
+    `INSERT INTO upload ("courseId", name, bytes, "tokenId") VALUES ($1, $2, $3, $4) RETURNING id`,
+    [courseId, name, bytes, ctx.caller.token?.id ?? null],
   );
   return id;
 }

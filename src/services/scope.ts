@@ -15,6 +15,8 @@ interface ReadRule {
   course?: string;
   /** SQL for the student whom a row is about. */
   student?: string;
+  /** For a row that could be about any student: SQL for the token that made it. */
+  sender?: string;
 }
 
 const QUESTIONS: ReadRule = { permission: "QUESTIONS_READ" };
@@ -35,7 +37,7 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.Activity, QUESTIONS],
   [entities.Participant, OF_STUDENT],
   [entities.AnswerSheet, OF_ATTEMPT],
-  [entities.Upload, { permission: "QUESTIONS_IMPORT" }],
+  [entities.Upload, { permission: "QUESTIONS_IMPORT", sender: `it."tokenId"` }],
   [entities.Import, { permission: "QUESTIONS_IMPORT" }],
   [entities.Question, QUESTIONS],
   [entities.QuestionVersion, QUESTIONS],
@@ -82,6 +84,9 @@ export function scoped<Row extends ObjectLiteral>(ctx: Context, entity: new () =
         callerSections: caller.member.sectionIds,
       },
     );
+  }
+  if (rule.sender && (!caller.permissions.has("STUDENTS_READ") || caller.member?.sectionIds)) {
+    rows.andWhere(`${rule.sender} = :callerToken`, { callerToken: caller.token?.id ?? null });
   }
   return rows;
 }

@@ -179,6 +179,20 @@ describe("within a course", () => {
     expect(text).not.toMatch(/Quokka (student|essay|question|option)/);
   });
 
+  it.each([{ role: "DESIGNER" }, { aggregatesOnly: true }, { sectionIds: [] }])(
+    "%j can open its own upload, and nobody else's",
+    async (token) => {
+      const client = await server.member(own.id, token);
+      const refusals = async (sender: Client) => {
+        const uploadId = await sender.upload(own.id, "marks.csv", "student,q1\nAnn,1\n");
+        const { userErrors } = await client.attempt("materialCreate", { courseId: own.id, uploadId });
+        return userErrors.map(({ code }: { code: string }) => code);
+      };
+      expect(await refusals(own.instructor)).toEqual(["NOT_FOUND"]);
+      expect(await refusals(client)).toEqual([]);
+    },
+  );
+
   it("an assistant who is limited to a section sees its students and their responses alone", async () => {
     const query = `{ course(id: "${other.id}") {
       sections { nodes { id } }
