@@ -37,6 +37,18 @@ export default defineConfig(
   { files: ["src/**", "bench/**/*.ts"], rules: { "@typescript-eslint/explicit-module-boundary-types": "error" } },
   importDirection,
   {
+    files: ["src/{services,resolvers,lti,jobs}/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "CallExpression > MemberExpression.callee[property.name=/^(where|orWhere|whereInIds)$/]",
+          message: "Use andWhere: this would drop or widen the caller's scope.",
+        },
+      ],
+    },
+  },
+  {
     files: ["web/src/**"],
     plugins: { "react-hooks": reactHooks },
     rules: {

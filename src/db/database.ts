@@ -38,6 +38,8 @@ export class Database {
       entities: Object.values(entities).filter((entity) => typeof entity === "function"),
       migrations,
       installExtensions: false,
+      // Brackets each condition, so that an OR in one cannot reach past a caller's scope.
+      isolateWhereStatements: true,
     });
     try {
       await source.initialize();

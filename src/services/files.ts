@@ -1,7 +1,7 @@
 import { decodeJwt } from "jose";
 import type { Image as ImageData } from "../domain/dataset.js";
 import { IMAGE_SCHEME } from "../domain/question.js";
-import { Image, Upload } from "../entities/index.js";
+import { Image } from "../entities/index.js";
 import type { App, Context } from "./context.js";
 import { requireCourse } from "./courses.js";
 
@@ -24,12 +24,7 @@ export async function storeUpload(ctx: Context, courseId: number, name: string, 
 }
 
 export async function deleteAbandonedUploads(app: App): Promise<void> {
-  await app.db.manager
-    .createQueryBuilder()
-    .delete()
-    .from(Upload)
-    .where(`"createdAt" < now() - interval '6 hours'`)
-    .execute();
+  await app.db.query(`DELETE FROM upload WHERE "createdAt" < now() - interval '6 hours'`);
 }
 
 export async function storeImages(app: App, courseId: number, images: ImageData[]): Promise<void> {
