@@ -7,21 +7,25 @@ import { deleteExpiredLtiRecords } from "../services/platforms/records.js";
 
 const INTERVAL_MS = 10 * 60_000;
 
-/** Every chore is safe to repeat, so each process simply runs them all. */
+const CHORES: ((app: App) => Promise<void>)[] = [
+  deleteExpiredSessions,
+  deleteAbandonedUploads,
+  deleteExpiredLtiRecords,
+  finishOverdue,
+  tidyPassback,
+  (app) => app.db.maintain(),
+];
+
+/** Every chore is safe to repeat, so each process simply runs them all. One that fails holds up no other. */
 export async function keepHouse(app: App): Promise<void> {
-  await deleteExpiredSessions(app);
-  await deleteAbandonedUploads(app);
-  await deleteExpiredLtiRecords(app);
-  await finishOverdue(app);
-  await tidyPassback(app);
-  await app.db.maintain();
+  for (const chore of CHORES) await chore(app).catch((err: unknown) => app.log.error({ err }, "Housekeeping failed"));
 }
 
 /** Returns the function that stops it. */
 export function scheduleHousekeeping(app: App): () => Promise<void> {
   let running = Promise.resolve();
   const timer = setInterval(() => {
-    running = running.then(() => keepHouse(app)).catch((err: unknown) => app.log.error({ err }, "Housekeeping failed"));
+    running = running.then(() => keepHouse(app));
   }, INTERVAL_MS).unref();
   return () => {
     clearInterval(timer);

@@ -1,8 +1,10 @@
-import { rmSync, truncateSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, truncateSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { restoreBackup, writeBackup } from "../../src/db/backup.js";
 import { Database } from "../../src/db/database.js";
+import { keepHouse } from "../../src/jobs/housekeeping.js";
+import { SHELVES } from "../../src/ml/runtime/settings.js";
 import { localId } from "../../src/resolvers/support/ids.js";
 import { readConfig } from "../../src/server/config.js";
 import { importDataset } from "../../src/services/imports.js";
@@ -11,10 +13,14 @@ import { wordedDataset } from "../support/filled-course.js";
 import { startTestServer, type TestServer } from "../support/server.js";
 
 let server: TestServer;
+const cache = temporaryFolder();
 beforeAll(async () => {
-  server = await startTestServer();
+  server = await startTestServer({ ITEMWISE_CACHE_DIR: cache });
 });
-afterAll(() => server.stop());
+afterAll(async () => {
+  await server.stop();
+  rmSync(cache, { recursive: true });
+});
 
 async function courseOf(questions: number, students: number) {
   const id = await server.course();
@@ -175,6 +181,29 @@ describe("a calibrated course", () => {
         tableName,
       ).toEqual([]);
     }
+  });
+
+  it("forgets the vectors of answers when a student or a course is erased", async () => {
+    const courseId = await courseOf(2, 2);
+    const { course } = await server.admin.query(`{ course(id: "${courseId}") { students { nodes { id } } } }`);
+    const vectors = join(cache, SHELVES.personal);
+    for (const [mutation, id] of Object.entries({
+      studentErase: course.students.nodes[0].id,
+      courseDelete: courseId,
+    })) {
+      mkdirSync(vectors, { recursive: true });
+      await server.settled(courseId);
+      await server.admin.mutate(mutation, { id });
+      expect(existsSync(vectors), mutation).toBe(false);
+    }
+  });
+
+  it("is vacuumed even when another chore fails", async () => {
+    const { db, log } = server.app;
+    const maintain = vi.fn(async () => {});
+    const broken = Object.assign(Object.create(db), { maintain, query: () => Promise.reject(new Error("Broken")) });
+    await keepHouse({ ...server.app, db: broken, log: log.child({}, { level: "silent" }) });
+    expect(maintain).toHaveBeenCalledOnce();
   });
 
   it("comes back whole from a backup, and never from half of one or over other data", async () => {
