@@ -4,11 +4,9 @@ import { join } from "node:path";
 import { Duplex } from "node:stream";
 import { Worker } from "node:worker_threads";
 import type { PoolConfig } from "pg";
-import { lock } from "proper-lockfile";
-import { UserError } from "../domain/errors.js";
 import type { EmbeddedWorkerData } from "./embedded-worker.js";
+import { FolderLock } from "./folder-lock.js";
 
-const LOCK_STALE_MS = 10_000;
 /** Long enough to wait behind a large import, and still an error rather than a hang. */
 const CONNECTION_TIMEOUT_MS = 180_000;
 
@@ -20,14 +18,14 @@ export class EmbeddedPostgres {
   private constructor(
     private readonly worker: Worker,
     private readonly fsyncs: Int32Array,
-    private readonly unlock: () => Promise<void>,
+    private readonly lock: FolderLock,
   ) {
     worker.on("message", (reply: Uint8Array[]) => this.waiting.shift()!(reply));
   }
 
   static async start(dataDir: string): Promise<EmbeddedPostgres> {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    const unlock = await lockFolder(dataDir);
+    const lock = await FolderLock.take(dataDir);
     const workerData: EmbeddedWorkerData = {
       folder: join(dataDir, "database"),
       fsyncs: new Int32Array(new SharedArrayBuffer(4)),
@@ -36,10 +34,10 @@ export class EmbeddedPostgres {
     try {
       await once(worker, "message");
     } catch (error) {
-      await unlock();
+      await lock.release();
       throw error;
     }
-    return new EmbeddedPostgres(worker, workerData.fsyncs, unlock);
+    return new EmbeddedPostgres(worker, workerData.fsyncs, lock);
   }
 
   /** There is one session, so the pool holds one connection and transactions take turns. */
@@ -60,35 +58,23 @@ export class EmbeddedPostgres {
   }
 
   async close(): Promise<void> {
-    this.worker.postMessage("close");
-    await once(this.worker, "exit");
-    await this.unlock();
+    if (this.lock.isHeld()) {
+      this.worker.postMessage("close");
+      await once(this.worker, "exit");
+    } else {
+      // A clean stop would write a checkpoint over the other process's work.
+      await this.worker.terminate();
+    }
+    await this.lock.release();
   }
 
   private exchange(request: Buffer): Promise<Uint8Array[]> {
     return new Promise((resolve) => {
+      if (!this.lock.isHeld()) throw new Error("Another process has opened the data folder. Restart this one.");
       this.waiting.push(resolve);
       const copy = new Uint8Array(request);
       this.worker.postMessage(copy, [copy.buffer]);
     });
-  }
-}
-
-/** Two processes on one folder would silently lose each other's writes. */
-async function lockFolder(dataDir: string): Promise<() => Promise<void>> {
-  try {
-    return await lock(dataDir, {
-      lockfilePath: join(dataDir, "lock"),
-      stale: LOCK_STALE_MS,
-      // Outlasts the lock of a process that was killed.
-      retries: { retries: LOCK_STALE_MS / 500 + 4, factor: 1, minTimeout: 500 },
-    });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
-    throw new UserError(
-      "DATA_DIR_IN_USE",
-      `Another Itemwise process is using ${dataDir}. Stop it first, or set ITEMWISE_DATA_DIR to another folder.`,
-    );
   }
 }
 
@@ -107,11 +93,11 @@ class WireSocket extends Duplex {
   unref(): void {}
   override _read(): void {}
 
-  override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
+  override _writev(chunks: { chunk: Buffer }[], done: (error?: Error) => void): void {
     void this.exchange(Buffer.concat(chunks.map(({ chunk }) => chunk))).then((reply) => {
       this.push(Buffer.concat(reply));
       done();
-    });
+    }, done);
   }
 
   override _final(done: () => void): void {

@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { Database } from "../../src/db/database.js";
@@ -72,6 +74,14 @@ describe.concurrent("the embedded database", () => {
     it("is refused once a newer version has migrated it", async () => {
       await db.query("INSERT INTO migrations (timestamp, name) VALUES (4102444800000, 'Future4102444800000')");
       await expect(db.migrate()).rejects.toThrow(/newer Itemwise/);
+    });
+
+    it("writes no more once another process has taken its folder, as it can from a suspended one", async () => {
+      writeFileSync(join(dataDir, "owner"), "another");
+      await sleep(1100);
+      const before = db.embedded!.fsyncCount;
+      for (const n of [1, 2]) await expect(db.query("INSERT INTO numbers VALUES ($1)", [n])).rejects.toThrow();
+      expect(db.embedded!.fsyncCount).toBe(before);
     });
   });
 
