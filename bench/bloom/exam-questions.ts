@@ -7,7 +7,7 @@ import { tokens } from "../../src/ml/text/ngrams.js";
 export interface ExamQuestion {
   text: string;
   process: BloomProcess;
-  /** Half of the questions, chosen by a hash of their words, were never looked at or scored during development. */
+  /** Half of the questions, chosen by a hash of their words, are never read or trained on. */
   heldOut: boolean;
 }
 
