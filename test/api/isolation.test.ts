@@ -144,7 +144,7 @@ describe("a token for one course", () => {
     for (const request of mutations.flatMap(trespasses)) {
       const reply = await own.instructor.send(`mutation { ${request} }`);
       expectNothingOfTheOther(reply, request);
-      expect(codesOf(reply), request).not.toEqual([]);
+      expect.soft(codesOf(reply), request.slice(0, 200)).not.toEqual([]);
     }
     expect(await rowsOf(other)).toEqual(before);
   });
