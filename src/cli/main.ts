@@ -5,10 +5,12 @@ import { UserError } from "../domain/errors.js";
 import { analyzeCommand } from "./analyze.js";
 import { backupCommand, restoreCommand } from "./backup.js";
 import { calibrateCommand } from "./calibrate.js";
+import { canvasKeyCommand } from "./canvas-key.js";
 import { demoCommand } from "./demo.js";
 import { gradeCommand } from "./grade.js";
 import { loginCommand } from "./login.js";
 import { modelsCommand } from "./models.js";
+import { moodlePluginCommand } from "./moodle-plugin.js";
 import { platformCommand } from "./platform.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./support/terminal.js";
@@ -29,6 +31,8 @@ const commands = [
   tokenCommand,
   modelsCommand,
   platformCommand,
+  moodlePluginCommand,
+  canvasKeyCommand,
   backupCommand,
   restoreCommand,
 ];

@@ -2,6 +2,7 @@ export * from "./activity.js";
 export * from "./attempt.js";
 export * from "./bloom-rating.js";
 export * from "./calibration.js";
+export * from "./connection.js";
 export * from "./course.js";
 export * from "./file.js";
 export * from "./import.js";

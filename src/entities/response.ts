@@ -80,6 +80,10 @@ export class Mark extends ResponseRow {
   @Column("text", { nullable: true })
   feedback!: string | null;
 
+  /** The source's mark that stood when a person gave this one. Writing it back may replace that mark, and no other. */
+  @Column("double precision", { nullable: true })
+  replaces!: number | null;
+
   @RefersTo("Member")
   memberId!: number | null;
 }

@@ -15,6 +15,8 @@ const LEFT_OUT = {
   NO_KEY: "Some questions have no answer marked as right",
 } as const;
 
+export class NoQuestionsError extends FileError {}
+
 /** Builds the dataset of one file of questions, and gathers what was left out into one warning of each kind. */
 export class QuestionFile extends DatasetBuilder {
   private readonly leftOut = new Tally(LEFT_OUT);
@@ -61,7 +63,7 @@ export class QuestionFile extends DatasetBuilder {
 
   /** `remedy` says how to get a file that has questions. */
   finish(remedy: string): Dataset {
-    if (this.questions.length === 0) throw new FileError(this.name, null, `it holds no questions. ${remedy}`);
+    if (this.questions.length === 0) throw new NoQuestionsError(this.name, null, `it holds no questions. ${remedy}`);
     for (const { code, message } of this.leftOut.notices()) this.warn(code, `${this.name}: ${message}`);
     return this.build();
   }

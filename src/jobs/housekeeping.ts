@@ -1,6 +1,7 @@
 import { tidyPassback } from "../services/activities/passback.js";
 import { finishOverdue } from "../services/activities/submission.js";
 import { deleteExpiredSessions } from "../services/authentication.js";
+import { scheduleCanvasSyncs } from "../services/connections/canvas-sync.js";
 import type { App } from "../services/context.js";
 import { deleteAbandonedUploads } from "../services/files.js";
 import { deleteExpiredLtiRecords } from "../services/platforms/records.js";
@@ -13,6 +14,7 @@ const CHORES: ((app: App) => Promise<void>)[] = [
   deleteExpiredLtiRecords,
   finishOverdue,
   tidyPassback,
+  scheduleCanvasSyncs,
   (app) => app.db.maintain(),
 ];
 

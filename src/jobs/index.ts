@@ -2,6 +2,7 @@ import { ABANDONED, type QueueOptions } from "../db/job-queue.js";
 import type { JobKind } from "../entities/index.js";
 import { passBack } from "../services/activities/passback.js";
 import { calibrate } from "../services/calibrations.js";
+import { syncCanvas } from "../services/connections/canvas-sync.js";
 import type { App } from "../services/context.js";
 import { runImport } from "../services/imports.js";
 import { abandonJob, type JobHandler, runJob } from "../services/jobs.js";
@@ -17,6 +18,7 @@ export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
   // It keeps a backoff of its own for each score.
   PASSBACK: { ...RETRY_SOON, handler: passBack },
   ROSTER: { retryLimit: 4, retryDelaySeconds: 15, handler: syncRoster },
+  CANVAS_SYNC: { ...RETRY_SOON, handler: syncCanvas },
   IMPORT: { ...RETRY_SOON, handler: runImport },
 };
 

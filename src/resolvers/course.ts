@@ -45,7 +45,7 @@ export class CourseType {
   createdAt!: Date;
 }
 const CourseConnection = connectionType("Course", () => CourseType);
-const CoursePayload = payloadType("Course", "course", () => CourseType);
+export const CoursePayload = payloadType("Course", "course", () => CourseType);
 
 @InputType(doc("A new course."))
 class CourseCreateInput {

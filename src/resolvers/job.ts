@@ -31,6 +31,7 @@ const JobKindEnum = describeEnum<JobKind>("JobKind", "What a job does.", {
   CALIBRATION: "Estimates the difficulty of all of a course's questions.",
   PASSBACK: "Sends students' grades to the LMS.",
   ROSTER: "Reads the course's students and sections from the LMS.",
+  CANVAS_SYNC: "Writes marks to Canvas's quizzes, and brings in their questions and answers.",
   IMPORT: "Reads uploaded files, and previews or stores them.",
 });
 

@@ -1,6 +1,7 @@
 import cors from "cors";
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { UserError } from "../domain/errors.js";
+import { canvasCallbackRoute } from "../lti/canvas-route.js";
 import { ltiRoutes } from "../lti/routes.js";
 import type { App } from "../services/context.js";
 import { publicError } from "./errors.js";
@@ -29,6 +30,7 @@ export function createHttpApp(app: App, graphql: RequestHandler[], allowedOrigin
   routes.use("/graphql", graphql);
   routes.use("/files", filesRoute(app));
   routes.use("/lti", ltiRoutes(app));
+  routes.get("/canvas/callback", canvasCallbackRoute(app));
   routes.use(webRoute(app));
 
   const http = express().disable("x-powered-by");

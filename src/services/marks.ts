@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ResponseStatus } from "../domain/dataset.js";
 import { Mark, type Response } from "../entities/index.js";
 import { refreshOutcomes } from "./activities/outcomes.js";
+import { prepareWriteBack } from "./connections/write-back.js";
 import type { Context } from "./context.js";
 import { changeCourse, evidenceChanged } from "./courses.js";
 import { requireResponse, type ResponseKey } from "./responses.js";
@@ -34,6 +35,7 @@ export async function appendMarks(ctx: Context, courseId: number, fresh: NewMark
     [logged.map((mark) => mark.id)],
   );
   await refreshOutcomes(ctx, courseId, [...new Set(fresh.map(({ attemptId }) => attemptId))]);
+  await prepareWriteBack(ctx, courseId, logged);
   await evidenceChanged(ctx, courseId, RECALIBRATION_DELAY_SECONDS);
 }
 

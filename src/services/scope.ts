@@ -34,6 +34,8 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.Platform, { permission: "ADMINISTER" }],
   [entities.Site, { permission: "ADMINISTER" }],
   [entities.LmsCourse, { permission: "COURSE_READ" }],
+  [entities.ConnectedQuiz, QUESTIONS],
+  [entities.MarkDelivery, OF_ATTEMPT],
   [entities.Activity, QUESTIONS],
   [entities.Participant, OF_STUDENT],
   [entities.AnswerSheet, OF_ATTEMPT],

@@ -5,6 +5,7 @@ import { AddQuestionReview1798887470911 } from "./1798887470911-add-question-rev
 import { Evidence1798887473801 } from "./1798887473801-evidence.js";
 import { Lti1798887560358 } from "./1798887560358-lti.js";
 import { AddMarking1798888080000 } from "./1798888080000-add-marking.js";
+import { Connections1798889118335 } from "./1798889118335-connections.js";
 import { UploadSender1798890780000 } from "./1798890780000-upload-sender.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
@@ -16,5 +17,6 @@ export const migrations = [
   Evidence1798887473801,
   Lti1798887560358,
   AddMarking1798888080000,
+  Connections1798889118335,
   UploadSender1798890780000,
 ];

@@ -9,6 +9,8 @@ import { parseMark } from "../table/numbers.js";
 import { cellAt, isMissing, place, widthOf, type Row, type Table } from "../table/table.js";
 import { parseTimes } from "../table/times.js";
 
+export class NoAttemptsError extends FileError {}
+
 /** Columns, each -1 where the report lacks it. */
 export interface StudentColumns {
   header: Row;
@@ -64,7 +66,11 @@ export function readAttempts(
     readRow(row, builder.addAttempt({ quiz: 0, student, number }));
   });
   if (submitted.length === 0) {
-    throw new FileError(table.name, null, "this report holds no attempts. Download it once students have submitted.");
+    throw new NoAttemptsError(
+      table.name,
+      null,
+      "this report holds no attempts. Download it once students have submitted.",
+    );
   }
 
   // Canvas gives no start, so the time of submission stands in for it.

@@ -5,6 +5,7 @@ import { UserError } from "../../domain/errors.js";
 import { Upload, type Quiz } from "../../entities/index.js";
 import type { GradebookRow } from "../../formats/gradebook.js";
 import { requirePermission } from "../access.js";
+import { writeBackOf } from "../connections/write-back.js";
 import type { Context } from "../context.js";
 import { quizzes } from "../quizzes.js";
 import { inCourse, requireRow, scoped } from "../scope.js";
@@ -29,6 +30,8 @@ export async function destinationOf(ctx: Context, quiz: Quiz): Promise<Destinati
       "Each student's total goes to the gradebook by itself, as soon as all their answers have a mark that a person gave or approved.";
     return { kind: "PASSBACK", message, needsRoster: false };
   }
+  const connection = await writeBackOf(ctx, quiz);
+  if (connection?.writes) return { kind: "PASSBACK", message: connection.message, needsRoster: false };
   const lms = quiz.source === "MOODLE" ? "Moodle" : quiz.source === "CANVAS" ? "Canvas" : "your LMS";
   const totals = await attemptTotals(ctx, quiz);
   const isKnown = ({ kind }: StudentAlias): boolean => ["LMS_ID", "SIS_ID", "FILE_ID"].includes(kind);
@@ -38,7 +41,7 @@ export async function destinationOf(ctx: Context, quiz: Quiz): Promise<Destinati
   const roster = ` Email addresses are not stored, so to identify ${counted(unknown.size, "student")} in it you will be asked for the file of responses again.`;
   return {
     kind: "GRADEBOOK_FILE",
-    message: `Marks given here cannot be written back to this quiz. When you finish, download the students' totals as a file that the gradebook of ${lms} imports.${unknown.size > 0 ? roster : ""}`,
+    message: `${connection?.message ?? "Marks given here cannot be written back to this quiz."} When you finish, download the students' totals as a file that the gradebook of ${lms} imports.${unknown.size > 0 ? roster : ""}`,
     needsRoster: unknown.size > 0,
   };
 }
