@@ -1,10 +1,5 @@
 import type { Browser, Page } from "playwright-core";
-
-function setting(name: string, what: string): string {
-  const value = process.env[name];
-  if (!value) throw new Error(`Set ${name} to ${what}.`);
-  return value;
-}
+import { setting } from "./setting.js";
 
 export const MOODLE_URL = setting("MOODLE_URL", "the address of a disposable Moodle").replace(/\/$/, "");
 export const ADMIN = {
