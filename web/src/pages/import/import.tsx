@@ -20,6 +20,7 @@ import {
 } from "../../components";
 import { DropZone } from "../../components/drop-zone";
 import { JobProgress } from "../../components/job-progress";
+import { ConnectionPanel } from "../../connections/panel";
 import { texts } from "../../i18n";
 import { words } from "../../i18n/words";
 import { ImportHistory } from "./history";
@@ -155,6 +156,7 @@ export default function ImportPage() {
               }
             </Loaded>
           )}
+          <ConnectionPanel />
           <ImportHistory open={id} />
         </div>
         <HowToExport />
