@@ -35,8 +35,9 @@ export function courseCopy() {
       // The same student takes the course again, and comes before any instructor.
       const link = { ...lms.addLink(source.link.custom, 1), item: null };
       const copy = { course: "2028", link, history: ["never opened", "2026"] };
+      await expect(launch(lms, { ...copy, user: student(1) })).rejects.toThrow("UNKNOWN_ACTIVITY");
+      const { client, courseId } = await launch(lms, { ...copy, user: teacher });
       const { route } = await launch(lms, { ...copy, user: student(1) });
-      const { client, courseId } = await launch(lms, { ...copy, user: colleague });
       const { activities, questions } = await contents(client, courseId);
       expect(activities).toMatchObject([{ released: false, timeLimitMinutes: 30 }]);
       expect(questions).toMatchObject([{ text: CHOICE.text, responses: { totalCount: 0 } }]);
@@ -49,6 +50,23 @@ export function courseCopy() {
       ]);
     },
   );
+
+  it.each(PRODUCTS)("in %s gets nothing for a history that names someone else's course", async (product) => {
+    const lms = world[product];
+    const source = await addActivity(lms, "private", {}, [CHOICE]);
+    await launch(lms, { user: { ...student(1), id: colleague.id }, course: "private" });
+    const claimed = { course: "claimed", history: ["private"] };
+    // The source's student, a stranger to it, and its teacher as a student here.
+    for (const user of [colleague, { ...teacher, id: "9" }, student(2), { ...student(3), id: teacher.id }]) {
+      await launch(lms, { ...claimed, user });
+      await expect(launch(lms, { ...claimed, user, link: source.link })).rejects.toThrow("UNKNOWN_ACTIVITY");
+    }
+    const { client, courseId } = await launch(lms, { ...claimed, user: colleague });
+    expect(await contents(client, courseId)).toMatchObject({ questions: [], activities: [] });
+
+    await launch(lms, { ...claimed, user: teacher });
+    expect(await contents(client, courseId)).toMatchObject({ questions: { length: 1 }, activities: { length: 1 } });
+  });
 
   it("has its source's difficulties as a wider prior, and none of its students or responses", async () => {
     const source = await launch(world.MOODLE, { user: teacher, course: "measured" });

@@ -6,7 +6,7 @@ import {
   Activity,
   type Course,
   LmsCourse,
-  type Member,
+  Member,
   Question,
   QuestionVersion,
   Quiz,
@@ -22,8 +22,24 @@ import { quizItems } from "../quizzes.js";
 type SourceQuestion = CurrentQuestion &
   Pick<QuestionVersion, "editedHere" | "provisional"> & { measure: Question["inherited"] };
 
+/**
+ * Only someone who can read both banks may bring questions from one to the other. A launch proves no more than who
+ * makes it: its history and its activity key are custom parameters, which whoever edits a link may be able to set.
+ */
+async function mayCopy(ctx: Context, { role, subject }: Member, sourceId: number): Promise<boolean> {
+  if (!isStaff(role) || subject === null) return false;
+  const there = await ctx.db.manager.findOneBy(Member, { courseId: sourceId, subject });
+  return there !== null && isStaff(there.role);
+}
+
 /** Gives a copied course the questions, activities and materials of its nearest source that Itemwise knows, once. */
-export async function adoptHistory(ctx: Context, course: Course, lms: LmsCourse, history: string[]): Promise<void> {
+export async function adoptHistory(
+  ctx: Context,
+  course: Course,
+  lms: LmsCourse,
+  member: Member,
+  history: string[],
+): Promise<void> {
   if (history.length === 0) return;
   // A course that was never opened here, or that holds nothing, passes its own source on.
   const [source] = await ctx.db.query<Course>(
@@ -32,7 +48,7 @@ export async function adoptHistory(ctx: Context, course: Course, lms: LmsCourse,
      ORDER BY array_position($2, "contextId") LIMIT 1`,
     [course.siteId, history, course.id],
   );
-  if (!source || lms.copiedFrom.includes(source.id)) return;
+  if (!source || lms.copiedFrom.includes(source.id) || !(await mayCopy(ctx, member, source.id))) return;
   await copy(ctx, source.id, course.id, null);
   await ctx.db.query(
     `INSERT INTO material ("courseId", name, pages) SELECT $1, name, pages FROM material
@@ -42,10 +58,7 @@ export async function adoptHistory(ctx: Context, course: Course, lms: LmsCourse,
   await ctx.db.manager.update(LmsCourse, { courseId: course.id }, { copiedFrom: [...lms.copiedFrom, source.id] });
 }
 
-/**
- * The course's own activity for a link. A link from another course is copied only if the LMS says that this course is
- * a copy of that one, or if this member teaches there: its students have seen the link, and may teach elsewhere.
- */
+/** The course's own activity for a link. One from another course is copied, from the nearest that has it. */
 export async function linkedActivity(
   ctx: Context,
   course: Course,
@@ -56,22 +69,21 @@ export async function linkedActivity(
   const find = (): Promise<Activity | null> => ctx.db.manager.findOneBy(Activity, { courseId: course.id, key });
   const own = await find();
   if (own) return own;
-  const sources = await ctx.db.query<{ id: number; ancestor: boolean; role: Member["role"] | null }>(
-    `SELECT course.id, "contextId" = ANY($3) AS ancestor, member.role
-     FROM activity JOIN course ON course.id = activity."courseId"
-       LEFT JOIN member ON member."courseId" = course.id AND member.subject = $4
-     WHERE activity.key = $1 AND course."siteId" = $2 ORDER BY array_position($3, "contextId"), course.id DESC`,
-    [key, course.siteId, history, member.subject],
+  const sources = await ctx.db.query<{ id: number }>(
+    `SELECT course.id FROM activity JOIN course ON course.id = activity."courseId"
+     WHERE activity.key = $1 AND course."siteId" = $2 ORDER BY array_position($3::text[], "contextId"), course.id DESC`,
+    [key, course.siteId, history],
   );
-  const source = sources.find(({ ancestor, role }) => ancestor || (isStaff(member.role) && role && isStaff(role)));
-  if (source) {
+  for (const source of sources) {
+    if (!(await mayCopy(ctx, member, source.id))) continue;
     await copy(ctx, source.id, course.id, key);
     return (await find())!;
   }
   throw new UserError(
     "UNKNOWN_ACTIVITY",
-    "This link leads to an activity that has been deleted or that belongs to another course. An instructor of that " +
-      "course can bring it here by opening this link once. Otherwise, an instructor must edit the link and select its content again.",
+    "This link leads to an activity that has been deleted, or that is still in the course from which the link was " +
+      "copied. An instructor of that course, or an admin of the LMS, can bring it here by opening Itemwise there and " +
+      "then this link. Otherwise, an instructor must edit the link and select its content again.",
   );
 }
 

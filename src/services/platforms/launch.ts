@@ -54,8 +54,8 @@ export async function completeLaunch(app: App, { platform, nonce }: Login, idTok
   const ctx = { ...app, caller: jobCaller(courseId) };
   return changeCourse(ctx, courseId, "COURSE_MANAGE", async (course) => {
     const lmsCourse = await noteCourse(ctx, courseId, context);
-    await adoptHistory(ctx, course, lmsCourse, context.history);
     const member = await signUp(ctx, courseId, person);
+    await adoptHistory(ctx, course, lmsCourse, member, context.history);
     const staff = isStaff(member.role);
     if (staff) await requestRosterIfStale(ctx, lmsCourse);
     const activity = await enterLink(ctx, course, member, launch);
