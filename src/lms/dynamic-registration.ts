@@ -65,13 +65,14 @@ export async function registerWithLms(
   };
 }
 
-/** An LMS must not register under another's name, nor have us post to a host of its choosing. */
+/** An LMS must not register under another's name, nor have us request anything of a host of its choosing. */
 function checkIssuer(configuration: Configuration, configurationUrl: string): void {
   const { origin } = new URL(configurationUrl);
   // Canvas's issuer is the same for every school, whatever the school's host.
   const canvas = canvasEnvironment(configuration.issuer) !== null;
   const own = (url: string): boolean => new URL(url).origin === origin || (canvas && isInstructureHost(url));
-  const foreign = [configuration.issuer, configuration.registration_endpoint].find((url) => !own(url));
+  const { issuer, registration_endpoint, token_endpoint, jwks_uri } = configuration;
+  const foreign = [issuer, registration_endpoint, token_endpoint, jwks_uri].find((url) => !own(url));
   if (foreign) {
     throw failure(
       `The LMS at ${origin} gives its address as ${foreign}. Correct the LMS's own address, or register it by hand.`,

@@ -51,7 +51,8 @@ export function registration() {
     expect(lms.requests).toEqual([]);
   });
 
-  it.each(["issuer", "registration_endpoint"])("refuses an LMS whose %s is another's", async (field) => {
+  const ADDRESSES = ["issuer", "registration_endpoint", "token_endpoint", "jwks_uri"];
+  it.each(ADDRESSES)("refuses an LMS whose %s is another's", async (field) => {
     const lms = await another(TestLms.start("MOODLE"));
     lms.configuration = { [field]: world.MOODLE.url };
     const page = await fetch(lms.registrationUrl(await registrationLink(world.server)));
