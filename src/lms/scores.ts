@@ -43,13 +43,16 @@ export function isOutdated({ status, detail }: LmsError): boolean {
   return status === 409 || (status === 400 && /timestamp/i.test(detail) && /before|earlier/i.test(detail));
 }
 
-const resultsSchema = z
-  .array(z.object({ userId: idSchema, resultScore: z.number().nullish(), resultMaximum: z.number().nullish() }))
-  .catch([]);
+const resultsSchema = z.array(
+  z.object({ userId: idSchema, resultScore: z.number().nullish(), resultMaximum: z.number().nullish() }),
+);
 
-/** The share of the marks that the gradebook shows for a student; null for none. */
-export async function heldShare(protocol: Protocol, lineItemUrl: string, subject: string): Promise<number | null> {
-  const results = resultsSchema.parse(await protocol.results(lineItemUrl, subject));
+/** The share of the marks that a gradebook shows. Null is no mark, which a reply that cannot be read does not prove. */
+export type HeldShare = number | null | "UNKNOWN";
+
+export async function heldShare(protocol: Protocol, lineItemUrl: string, subject: string): Promise<HeldShare> {
+  const { data: results } = resultsSchema.safeParse(await protocol.results(lineItemUrl, subject));
+  if (!results) return "UNKNOWN";
   const { resultScore, resultMaximum } = results.find(({ userId }) => userId === subject) ?? {};
   return typeof resultScore === "number" ? resultScore / (resultMaximum || 1) : null;
 }

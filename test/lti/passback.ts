@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { localId } from "../../src/resolvers/support/ids.js";
 import { tidyPassback } from "../../src/services/activities/passback.js";
 import { ROLE, student, subjectOf, teacher } from "./support/claims.js";
@@ -64,6 +64,26 @@ export function passback() {
       await retry(activity, { overwrite: true });
       await until(activity, { status: "SENT" });
       expect(grade.score).toBe(1);
+    });
+
+    it("leaves a newer mark alone when the student makes an attempt that is no better", async () => {
+      const { activity, grade, own } = await answered("no better", [CHOICE], { attemptLimit: 2 });
+      await own.answer("Median");
+      await until(activity, { status: "SENT" });
+      Object.assign(grade, { score: 0, time: grade.time + 1 });
+      await own.answer("Mean");
+      await until(activity, { status: "SUPERSEDED" });
+      expect(grade.score).toBe(0);
+    });
+
+    it("does not take results that it cannot read for an empty gradebook", async () => {
+      const { activity, services, grade, own } = await answered("unreadable");
+      Object.assign(grade, { score: 0.5, time: Date.now() + 60_000 });
+      services.results = { results: "in another shape" };
+      onTestFinished(() => void (services.results = null));
+      await own.answer("Median");
+      await until(activity, { status: "SUPERSEDED" });
+      expect(grade.score).toBe(0.5);
     });
 
     it("explains a test student, in place of a bare error", async () => {

@@ -40,7 +40,7 @@ export async function refreshOutcomes(ctx: Context, courseId: number, attemptIds
   );
   const changed = rows.flatMap(({ id, outcome: before, totals }) => {
     const outcome = totals && bestOf(totals);
-    return isDeepStrictEqual(outcome, before) ? [] : { id, outcome };
+    return isDeepStrictEqual(outcome, before) ? [] : { id, outcome, newMark: !sameMark(outcome, before) };
   });
   if (changed.length === 0) return;
   await ctx.db.query(
@@ -48,12 +48,15 @@ export async function refreshOutcomes(ctx: Context, courseId: number, attemptIds
      FROM json_to_recordset($1) AS fresh(id int, outcome jsonb) WHERE participant.id = fresh.id`,
     [JSON.stringify(changed)],
   );
-  await queueScores(
-    ctx,
-    courseId,
-    changed.map(({ id }) => id),
-    { restamp: true },
-  );
+  // An attempt that leaves the grade as it was keeps its time, or it would replace a mark given in the LMS since.
+  for (const restamp of [true, false]) {
+    const ids = changed.filter(({ newMark }) => newMark === restamp).map(({ id }) => id);
+    await queueScores(ctx, courseId, ids, { restamp });
+  }
+}
+
+function sameMark(a: Outcome | null, b: Outcome | null): boolean {
+  return a !== null && b !== null && a.score !== null && a.score === b.score && a.maxScore === b.maxScore;
 }
 
 function bestOf(totals: (Total & { submittedAt: string })[]): Outcome {

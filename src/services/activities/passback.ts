@@ -4,7 +4,7 @@ import { inSeconds } from "../../domain/time.js";
 import { type Outcome, Participant, type Platform } from "../../entities/index.js";
 import { LmsError } from "../../lms/http.js";
 import type { Protocol } from "../../lms/ltijs.js";
-import { explainRefusal, heldShare, isOutdated, scoreMessage } from "../../lms/scores.js";
+import { explainRefusal, type HeldShare, heldShare, isOutdated, scoreMessage } from "../../lms/scores.js";
 import { jobCaller } from "../access.js";
 import type { App, Context } from "../context.js";
 import { enqueueOnce, type JobHandler } from "../jobs.js";
@@ -23,6 +23,7 @@ interface Delivery extends Participant {
   outcome: Outcome;
   lineItemUrl: string;
   changedAt: Date;
+  nextTryAt: Date;
   subject: string;
   uncounted: boolean;
 }
@@ -87,7 +88,7 @@ async function deliver(ctx: Context, { product }: Platform, protocol: Protocol, 
     if (!isOutdated(error)) throw error;
     const held = await heldShare(protocol, lineItemUrl, subject);
     // Where the LMS holds this very score, it was only the reply to an earlier try that got lost.
-    if (!isSame(held, share)) return judgeConflict(ctx, delivery, held);
+    if (held === "UNKNOWN" || !isSame(held, share)) return judgeConflict(ctx, delivery, held);
   }
   await ctx.db.manager.update(Participant, id, { sentShare: share, sentAt: new Date() });
   return { status: share === null ? "AWAITING_MARKS" : "SENT" };
@@ -97,7 +98,7 @@ function isSame(a: number | null, b: number | null): boolean {
   return a === null || b === null ? a === b : Math.abs(a - b) < SAME_SHARE;
 }
 
-async function judgeConflict(ctx: Context, delivery: Delivery, held: number | null): Promise<Verdict> {
+async function judgeConflict(ctx: Context, delivery: Delivery, held: HeldShare): Promise<Verdict> {
   // With no mark there at all, nobody's work can be lost. Most likely the LMS's clock is ahead of ours.
   if (held === null && delivery.sentShare === null) {
     const { id, courseId, tries } = delivery;
@@ -143,7 +144,7 @@ async function settle(
   const { id, changedAt, lineItemUrl } = delivery;
   await app.db.manager.update(
     Participant,
-    { id, changedAt, lineItemUrl, status: "PENDING" },
+    { id, changedAt, lineItemUrl, status: "PENDING", nextTryAt: delivery.nextTryAt },
     { status, problem: problem ?? null, nextTryAt },
   );
 }

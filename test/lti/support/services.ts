@@ -24,6 +24,8 @@ export class LmsServices {
   readonly faults: Fault[] = [];
   /** Subjects for whom the gradebook has no row. */
   readonly ungradable = new Set<string>();
+  /** Replaces every reply about results. */
+  results: object | null = null;
   private readonly grades = new Map<string, Grade>();
 
   constructor(
@@ -48,6 +50,7 @@ export class LmsServices {
     );
     router.post(`${lineItem}/scores`, needs("score"), json, (request, response) => this.score(request, response));
     router.get(`${lineItem}/results`, needs("result.readonly"), (request, response) => {
+      if (this.results) return void response.json(this.results);
       const [id, userId] = [String(request.params.id), String(request.query.user_id)];
       const { score } = this.cell(id, userId);
       response.json([
