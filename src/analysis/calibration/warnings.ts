@@ -2,6 +2,7 @@ import type { CourseCalibration } from "../../domain/calibration.js";
 import type { Dataset } from "../../domain/dataset.js";
 import type { Notice } from "../../domain/errors.js";
 import { counted, listed, quoted } from "../../domain/phrases.js";
+import { logitBias } from "../flags/notes.js";
 import { Links } from "../../psychometrics/linking.js";
 import { indices } from "../../psychometrics/response-matrix.js";
 import { labelOf } from "../flags/wording.js";
@@ -67,7 +68,14 @@ export function calibrationWarnings(
   }
   const collapsed = noted("CATEGORIES_COLLAPSED");
   if (collapsed.length > 0) {
-    warn("CATEGORIES_COLLAPSED", `Some marks went unused in ${listed(collapsed)}. Those categories were collapsed.`);
+    const isBiased = results.questions.some(({ measure }) => measure && logitBias(measure.credits));
+    const caution = isBiased
+      ? " Where nobody earned the lowest marks, a logit overstates the difficulty, and where nobody earned the highest it may understate it: read the error rate."
+      : "";
+    warn(
+      "CATEGORIES_COLLAPSED",
+      `Some marks went unused in ${listed(collapsed)}. Those categories were collapsed.${caution}`,
+    );
   }
   if (studentCount === 0 && dataset.attempts.length > 0) {
     warn("NO_MARKED_RESPONSES", "No finished attempt has a marked response yet, so nothing could be calibrated.");

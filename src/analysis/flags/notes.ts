@@ -41,7 +41,9 @@ export function questionNotes(
     note("MARKS_ROUNDED", "It has many different marks, which were rounded to tenths of its maximum.");
   if (measure && varies(categories) && (measure.credits.length < categories.credits.length || hasGap(categories))) {
     const marks = measure.credits.map(percent).join(", ");
-    note("CATEGORIES_COLLAPSED", `Unused marks were collapsed. Its steps run between ${marks} of the marks.`);
+    const bias = logitBias(measure.credits);
+    const caution = bias ? ` So its logit ${bias} its difficulty: read its error rate.` : "";
+    note("CATEGORIES_COLLAPSED", `Unused marks were collapsed. Its steps run between ${marks} of the marks.${caution}`);
   }
   const unused = options.flatMap(({ count }, option) =>
     count === 0 && !question.content.options[option].correct ? optionLabel(question.content.options, option) : [],
@@ -49,6 +51,13 @@ export function questionNotes(
   if (responses >= ENOUGH && unused.length > 0 && varies(categories))
     note("UNUSED_OPTION", `Nobody chose ${listed(unused)}.`);
   return notes;
+}
+
+/** A logit measures only the steps between the marks earned, and misses those that everybody took, or nobody. */
+export function logitBias(credits: number[]): "overstates" | "understates" | null {
+  const [below, above] = [credits[0], 1 - credits.at(-1)!];
+  if (Math.abs(below - above) < 0.05) return null;
+  return below > above ? "overstates" : "understates";
 }
 
 /** Whether the marks earned fail to run evenly from none to all. */

@@ -59,6 +59,15 @@ describe("marks", () => {
     expect([codes(notes), codes(warnings)]).toEqual([["CATEGORIES_COLLAPSED"], ["CATEGORIES_COLLAPSED"]]);
   });
 
+  it("says that the logit overstates the difficulty only where nobody scored 0", () => {
+    const said = (marks: number[]): boolean[] => {
+      const { questions, warnings } = calibrate(withLastMarks(marks));
+      return [questions[5].notes[0], warnings[0]].map(({ message }) => /logit overstates.*error rate/.test(message));
+    };
+    expect(said([1, 2, 3])).toEqual([true, true]);
+    expect(said([0, 1, 3])).toEqual([false, false]);
+  });
+
   it("rounds a percentage mark to tenths", () => {
     const rows = sound.map((row, student) => [...row, Math.round((student * 100) / 59)]);
     const { measure, notes, facility } = calibrate(rows).questions[6];
