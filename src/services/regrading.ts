@@ -16,7 +16,8 @@ export interface Regrading {
   studentIds: number[];
 }
 
-const CANVAS_CLASSIC = "In a classic quiz, choose Edit, then Questions, and edit the question.";
+const CANVAS_CLASSIC =
+  "In a classic quiz, choose Edit, then Questions, and edit the question. Remove no answer and keep its type, or Canvas refuses to regrade it.";
 const CANVAS_BY_HAND =
   "Canvas regrades only some types of question. For the others, change these students' marks in SpeedGrader.";
 const CANVAS_NEW =
@@ -47,7 +48,7 @@ const ELSEWHERE: Record<Exclude<QuizSource, "ITEMWISE">, { where: string } & Rec
     EXCLUSION: [
       CANVAS_CLASSIC,
       'Mark another answer as right, to bring up Regrade Options, and choose "Give everyone full credit for this question".',
-      "Update the question and save the quiz.",
+      "Update the question and save the quiz. Its key is now the answer that you marked, so correct or remove the question before anyone else takes the quiz.",
       CANVAS_NEW,
       CANVAS_BY_HAND,
     ],
