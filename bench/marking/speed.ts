@@ -8,12 +8,13 @@ import { localId } from "../../src/resolvers/support/ids.js";
 import { Random } from "../../src/psychometrics/random.js";
 import { median } from "../../src/psychometrics/statistics.js";
 import { importDataset } from "../../src/services/imports.js";
+import { itemwise } from "../../test/support/cli.js";
 import { startTestServer } from "../../test/support/server.js";
 import { readCorpus } from "../support/grading.js";
 
 const STUDENTS = 300;
 const QUESTIONS = 5;
-const MARKS = 150;
+const MARKS = 100;
 const SUBMITTED = `marking { advice { action } awaitingCount confidentCount }`;
 
 /** Through the HTTP API, with the embedded database, the models on disk, and no answer encoded before. */
@@ -42,6 +43,8 @@ export async function speed(corpus: string): Promise<void> {
   }
   const scores = new Map(classes.flat().map(({ text, score }) => [text, score]));
 
+  const fetched = await itemwise(["models"], { ITEMWISE_ENCODER: DEFAULT_ENCODER });
+  console.log(fetched.stdout + fetched.stderr);
   const { cacheDir } = inferenceSettings(process.env);
   const emptyCache = mkdtempSync(join(tmpdir(), "itemwise-"));
   for (const name of readdirSync(cacheDir))
