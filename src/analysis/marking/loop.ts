@@ -38,7 +38,7 @@ export interface Advice {
 }
 
 export const SPOT_CHECKS = 15;
-/** What the model must expect on the rest before spot checks begin. On the training splits, it ends in 95% real agreement. */
+/** What the model must expect on the rest before spot checks begin. It was chosen on the training splits. */
 const TARGET_AGREEMENT = 0.93;
 /** The prior's cut-off does not carry between subjects, so every question needs some marks of its own. */
 const FEWEST_MARKS = 3;

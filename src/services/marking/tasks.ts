@@ -4,8 +4,9 @@ import { MarkingTask, type Mark, type Response } from "../../entities/index.js";
 import type { Context } from "../context.js";
 import { changeCourse } from "../courses.js";
 import { appendMarks, marks, validMark, type NewMark } from "../marks.js";
+import { questions } from "../questions.js";
 import { ofResponses, responses, type ResponseKey } from "../responses.js";
-import { notFound, requireRow, sourceOf } from "../scope.js";
+import { inCourse, notFound, requireRow, sourceOf } from "../scope.js";
 import { loadSheets } from "./sheets.js";
 import { changeMarking, type Marking, type Suggested } from "./state.js";
 
@@ -38,6 +39,9 @@ export function nextTask(
 ): Promise<{ task: HandedTask | null; marking: Marking }> {
   return changeMarking(ctx, quizId, async (marking) => {
     const { loop, quiz } = marking;
+    if (request.questionId !== null) {
+      await requireRow(inCourse(questions(ctx), quiz.courseId), request.questionId, "questionId");
+    }
     const marker = markerOf(ctx);
     const recent = await ctx.db.query<MarkingTask>(
       `SELECT * FROM marking_task WHERE "quizId" = $1 AND status <> 'DONE' AND "createdAt" > now() - interval '${CLAIM}'`,
