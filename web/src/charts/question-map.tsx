@@ -42,7 +42,7 @@ const Points = graphql(`
   }
 `);
 
-const HEIGHT = 260;
+const HEIGHT = 230;
 const MARGIN = 14;
 /** The room that a label takes, in pixels. */
 const LETTER = 6.4;

@@ -15,7 +15,7 @@ export function JobProgress({ job }: { job: Job }) {
     );
   if (status === "SUCCEEDED") return null;
   return (
-    <div className="job" aria-busy={status === "RUNNING"}>
+    <div className="job">
       <span role="status">{label}</span>
       <Progress label={label} value={status === "QUEUED" ? undefined : progress} />
       {status === "RUNNING" && <span className="muted">{percent(progress)}</span>}

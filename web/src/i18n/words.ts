@@ -1,4 +1,4 @@
-import { count, texts } from "./index";
+import { count, labelOf, texts } from "./index";
 
 /** Words that many pages share. */
 export const words = texts({
@@ -127,4 +127,9 @@ export function reliabilityInWords(reliability: number): string {
   if (reliability >= 0.9) return reliabilities.high;
   if (reliability >= 0.8) return reliabilities.good;
   return reliability >= 0.7 ? reliabilities.fair : reliabilities.low;
+}
+
+/** A flag's reason may open with its title, which the pages show above it. */
+export function withoutTitle(code: string, reason: string): string {
+  return reason.replace(`${labelOf(flagTitles, code)}: `, "");
 }

@@ -117,14 +117,26 @@ export function TaskCard({ task, names, busy, comments, onSubmit, onSkip, onUndo
       {alike.length > 0 && (
         <fieldset className="stack tight">
           <legend>{t.alike}</legend>
-          {alike.map(({ id, text }) => (
-            <Checkbox
-              key={id}
-              label={text}
-              checked={alikeIds.includes(id)}
-              onChange={(on) => setAlikeIds(on ? [...alikeIds, id] : alikeIds.filter((own) => own !== id))}
-            />
-          ))}
+          {Array.from(
+            Map.groupBy(alike, ({ text }) => text),
+            ([text, same]) => {
+              const ids = same.map(({ id }) => id);
+              return (
+                <Checkbox
+                  key={ids[0]}
+                  label={
+                    <>
+                      {text} {ids.length > 1 && <Badge>× {ids.length}</Badge>}
+                    </>
+                  }
+                  checked={alikeIds.includes(ids[0])}
+                  onChange={(on) =>
+                    setAlikeIds(on ? [...alikeIds, ...ids] : alikeIds.filter((id) => !ids.includes(id)))
+                  }
+                />
+              );
+            },
+          )}
         </fieldset>
       )}
       <Field label={t.feedback}>

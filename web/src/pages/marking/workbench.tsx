@@ -3,7 +3,19 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { useParams } from "react-router";
 import { request, useAction, useData, useTask } from "../../api";
 import { useCourse } from "../../app/course";
-import { Button, Card, Checkbox, Empty, ErrorNote, Loaded, Loading, NotFound, Page, Select } from "../../components";
+import {
+  Button,
+  Card,
+  Checkbox,
+  Empty,
+  ErrorNote,
+  Loaded,
+  Loading,
+  Note,
+  NotFound,
+  Page,
+  Select,
+} from "../../components";
 import { questionTitle } from "../../components/question-link";
 import type { MarkingSubmitInput } from "../../generated/graphql";
 import { texts } from "../../i18n";
@@ -16,6 +28,10 @@ import { TaskCard } from "./task";
 
 const t = texts({
   back: ["Marking", "Bewerten"],
+  early: [
+    "Itemwise is still reading the answers. You can begin, but its suggestions and reasons rest on shared words alone for now.",
+    "Itemwise liest die Antworten noch. Sie können anfangen, aber Vorschläge und Begründungen beruhen vorerst nur auf gemeinsamen Wörtern.",
+  ],
   names: ["Show names", "Namen anzeigen"],
   all: ["All questions", "Alle Fragen"],
   done: ["Every answer has its mark", "Alle Antworten sind bewertet"],
@@ -65,10 +81,11 @@ function Workbench({ marking }: { marking: Marking }) {
     step.mutate(next, { onError: () => setBusy(false) });
   };
   const begin = useEffectEvent(() => {
-    if (!marking.prepared && marking.awaitingCount > 0) start.mutate({ quizId });
+    if (start.isIdle && !marking.prepared && marking.awaitingCount > 0) start.mutate({ quizId });
     go({});
   });
-  useEffect(() => begin(), []);
+  // Once the models have read the answers, the one in hand has better reasons.
+  useEffect(() => begin(), [marking.prepared]);
   const undo = last ? () => go({ undo: last.taskId }) : undefined;
   const questions = new Map(marking.questions.map(({ question }) => [question.id, questionTitle(question)]));
 
@@ -99,6 +116,7 @@ function Workbench({ marking }: { marking: Marking }) {
       <div className="with-side">
         <div className="stack">
           <ErrorNote error={step.error ?? start.error} retry={() => go({})} />
+          {task && !marking.prepared && <Note>{t.early}</Note>}
           {task === undefined && !step.error && <Loading />}
           {task && (
             <TaskCard

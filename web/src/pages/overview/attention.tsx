@@ -5,7 +5,7 @@ import { useCourse } from "../../app/course";
 import { Card, Empty, ServerText } from "../../components";
 import { questionTitle } from "../../components/question-link";
 import { count, labelOf, number, texts } from "../../i18n";
-import { flagTitles } from "../../i18n/words";
+import { flagTitles, withoutTitle } from "../../i18n/words";
 import type { Overview } from "./operations";
 
 const t = texts({
@@ -64,7 +64,7 @@ export function Attention({ course }: { course: Overview }) {
             title={labelOf(flagTitles, code)}
             subject={questionTitle(question)}
           >
-            <ServerText>{reason}</ServerText>
+            <ServerText>{withoutTitle(code, reason)}</ServerText>
           </Item>
         ))}
         {unmarked.map(({ id, name, awaitingMarkCount }) => (

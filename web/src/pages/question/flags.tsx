@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { graphql, useAction, useViewer } from "../../api";
 import { Button, ErrorNote, Note, ServerText } from "../../components";
 import { labelOf, texts } from "../../i18n";
-import { flagTitles, words } from "../../i18n/words";
+import { flagTitles, withoutTitle, words } from "../../i18n/words";
 import { optionLetter } from "./content";
 import type { Question } from "./operations";
 import { type Remedy, remedyNames } from "./remedies";
@@ -40,7 +40,7 @@ export function Flags({ question, onRemedy }: { question: Question; onRemedy(rem
               {code === "MISKEY" ? <KeyRound /> : <TriangleAlert />} {labelOf(flagTitles, code)}
             </h2>
             <p>
-              <ServerText>{`${reason} ${remedy}`}</ServerText>
+              <ServerText>{`${withoutTitle(code, reason)} ${remedy}`}</ServerText>
             </p>
           </div>
           {editor && (

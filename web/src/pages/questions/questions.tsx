@@ -21,7 +21,7 @@ const t = texts({
   flagged: ["Need attention", "Zu prüfen"],
   unmeasured: ["Not measured yet", "Noch nicht gemessen"],
   sort: ["Order", "Reihenfolge"],
-  score: ["Class score", "Erreichte Punkte"],
+  score: ["Class score", "Erreicht"],
   excluded: ["Left out", "Ausgenommen"],
   none: ["No questions yet", "Noch keine Fragen"],
   noneHow: ["Import a quiz, or write the first one.", "Importieren Sie einen Test oder schreiben Sie die erste Frage."],
@@ -246,7 +246,12 @@ export default function QuestionsPage() {
                       className: "wide-column",
                       cell: ({ difficulty }) => <DifficultyCell difficulty={difficulty} />,
                     },
-                    { head: t.score, kind: "number", cell: ({ statistics }) => percent(statistics?.facility) },
+                    {
+                      head: t.score,
+                      kind: "number",
+                      className: "nowrap",
+                      cell: ({ statistics }) => percent(statistics?.facility),
+                    },
                     {
                       head: words.answers,
                       kind: "number",
