@@ -3,6 +3,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UnsecuredJWT } from "jose";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { localId } from "../../src/resolvers/support/ids.js";
 import { createHttpApp } from "../../src/server/http.js";
 import { frameAncestors } from "../../src/services/platforms/platforms.js";
 import { type Claims, LTI, ROLE, student, teacher } from "./support/claims.js";
@@ -61,6 +62,14 @@ const REFUSED: [string, Forgery, string?][] = [
 ];
 
 export function launches() {
+  it("cannot point a Canvas course at another through a link's custom parameter", async () => {
+    const { courseId } = await launch(world.CANVAS, { user: teacher, course: "fixed" });
+    const link = { id: "repointing", custom: { canvas_course_id: "777" }, maximum: null };
+    await launch(world.CANVAS, { user: teacher, course: "fixed", link });
+    const sql = `SELECT "lmsId" FROM lms_course WHERE "courseId" = $1`;
+    expect(await world.server.app.db.query(sql, [localId("Course", courseId)])).toEqual([{ lmsId: "95" }]);
+  });
+
   describe.each(PRODUCTS)("from %s", (product) => {
     it.each(REFUSED.map(([name, forge, code = "INVALID_LAUNCH"]) => ({ name, forge, code })))(
       "is refused with $name",

@@ -71,10 +71,11 @@ export async function completeLaunch(app: App, { platform, nonce }: Login, idTok
   });
 }
 
+/** The first id stands: Canvas sends it as a custom parameter, by which a link could point a connection elsewhere. */
 async function noteCourse(ctx: Context, courseId: number, context: NonNullable<Launch["course"]>): Promise<LmsCourse> {
   await ctx.db.query(
     `INSERT INTO lms_course ("courseId", "lmsId", "rosterUrl") VALUES ($1, $2, $3) ON CONFLICT ("courseId") DO UPDATE
-     SET "lmsId" = COALESCE($2, lms_course."lmsId"), "rosterUrl" = COALESCE($3, lms_course."rosterUrl")`,
+     SET "lmsId" = COALESCE(lms_course."lmsId", $2), "rosterUrl" = COALESCE($3, lms_course."rosterUrl")`,
     [courseId, context.lmsId, context.rosterUrl],
   );
   return ctx.db.manager.findOneByOrFail(LmsCourse, { courseId });
