@@ -27,8 +27,8 @@ let other: Course;
 async function course(word: string): Promise<Course> {
   const { id, unlisted } = await fillCourse(server, word);
   const instructor = await server.member(id, { name: word });
-  const replies = await crawl(instructor, [id, await instructor.query("{ tokens { nodes { id } } }")]);
-  const ids = new Set([...idsIn(replies), ...unlisted]);
+  const replies = await crawl(instructor, [id, unlisted, await instructor.query("{ tokens { nodes { id } } }")]);
+  const ids = new Set(idsIn(replies));
   return {
     id,
     instructor,
@@ -158,7 +158,11 @@ describe("within a course", () => {
   /** All that a member can read, even knowing an id of each type. */
   async function seenBy(token: object) {
     const client = await server.member(other.id, token);
-    const start = [...(await fromTheRoot(client)), [...other.sample.values()]];
+    const byId = queries
+      .filter(needsId)
+      .map((field) => call(field, (path, required) => (required ? candidates(other, field, path)[0] : undefined)));
+    const asked = await Promise.all(byId.map((request) => client.send(`{ ${request} }`)));
+    const start = [...(await fromTheRoot(client)), ...asked, [...other.sample.values()]];
     const replies = (await crawl(client, start, 1)).filter((reply) => !Array.isArray(reply));
     return { text: JSON.stringify(replies), types: new Set(idsIn(replies).map((id) => parseId(id)!.type)) };
   }
