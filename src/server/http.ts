@@ -53,7 +53,10 @@ export function createHttpApp(app: App, graphql: RequestHandler[], allowedOrigin
 function errorReply(app: App): ErrorRequestHandler {
   return (error: Error & { status?: number }, _request, response, _next) => {
     // A download that broke off has no way left to say why.
-    if (response.headersSent) return void response.destroy();
+    if (response.headersSent) {
+      app.log.warn({ err: error }, "A download broke off");
+      return void response.destroy();
+    }
     // Express and its body parsers give a request's own faults a status.
     const status = error.status && error.status < 500 ? error.status : null;
     const { code, message } = status ? { code: "BAD_REQUEST", message: error.message } : publicError(error, app.log);

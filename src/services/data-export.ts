@@ -1,6 +1,6 @@
 import type { ObjectLiteral } from "typeorm";
 import { ResponseStatus } from "../domain/dataset.js";
-import { Course, Response, Token, TrainedModel, Upload } from "../entities/index.js";
+import { Course, Platform, Response, Site, Token, TrainedModel, Upload } from "../entities/index.js";
 import { jobCaller, requirePermission } from "./access.js";
 import type { App, Context } from "./context.js";
 import { requireCourse } from "./courses.js";
@@ -16,8 +16,8 @@ interface Claims {
   tokenId: number | null;
 }
 
-/** Credentials, files in transit, and weights that can be trained again. */
-const NOT_RECORDS: unknown[] = [Token, Upload, TrainedModel];
+/** Credentials, files in transit, weights that can be trained again, and what belongs to no course. */
+const NOT_RECORDS: unknown[] = [Token, Upload, TrainedModel, Platform, Site];
 const STATUS_NAMES = Object.keys(ResponseStatus);
 
 /** A link to all that is stored about one student. */

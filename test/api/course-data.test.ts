@@ -183,21 +183,6 @@ describe("a calibrated course", () => {
     }
   });
 
-  it("forgets the vectors of answers when a student or a course is erased", async () => {
-    const courseId = await courseOf(2, 2);
-    const { course } = await server.admin.query(`{ course(id: "${courseId}") { students { nodes { id } } } }`);
-    const vectors = join(cache, SHELVES.personal);
-    for (const [mutation, id] of Object.entries({
-      studentErase: course.students.nodes[0].id,
-      courseDelete: courseId,
-    })) {
-      mkdirSync(vectors, { recursive: true });
-      await server.settled(courseId);
-      await server.admin.mutate(mutation, { id });
-      expect(existsSync(vectors), mutation).toBe(false);
-    }
-  });
-
   it("is vacuumed even when another chore fails", async () => {
     const { db, log } = server.app;
     const maintain = vi.fn(async () => {});
@@ -234,6 +219,21 @@ describe("a calibrated course", () => {
       await db.close();
       await target.drop();
       rmSync(folder, { recursive: true });
+    }
+  });
+
+  it("forgets the vectors of answers when a student or a course is erased", async () => {
+    const courseId = await courseOf(2, 2);
+    const { course } = await server.admin.query(`{ course(id: "${courseId}") { students { nodes { id } } } }`);
+    const vectors = join(cache, SHELVES.personal);
+    for (const [mutation, id] of Object.entries({
+      studentErase: course.students.nodes[0].id,
+      courseDelete: courseId,
+    })) {
+      mkdirSync(vectors, { recursive: true });
+      await server.settled(courseId);
+      await server.admin.mutate(mutation, { id });
+      expect(existsSync(vectors), mutation).toBe(false);
     }
   });
 
