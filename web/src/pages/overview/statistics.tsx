@@ -13,7 +13,7 @@ const t = texts({
   ],
   back: ["Overview", "Überblick"],
   none: ["No results yet", "Noch keine Ergebnisse"],
-  scale: [(name: string) => `Scale ${name}`, (name) => `Skala ${name}`],
+  scale: [(n: number) => `Scale ${n}`, (n) => `Skala ${n}`],
   questions: ["Questions", "Fragen"],
   students: ["Students", "Studierende"],
   ability: ["Ability: mean ± SD", "Fähigkeit: Mittel ± SD"],
@@ -143,8 +143,8 @@ export default function StatisticsPage() {
           const margins = study.means.filter(({ process, knowledge }) => !process !== !knowledge);
           return (
             <div className="columns two">
-              {scales.map((scale) => (
-                <Card key={scale.name} title={t.scale(scale.name)}>
+              {scales.map((scale, at) => (
+                <Card key={scale.name} title={t.scale(at + 1)}>
                   <Facts
                     rows={[
                       [t.questions, number(scale.questionCount)],
