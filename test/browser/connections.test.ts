@@ -11,7 +11,7 @@ afterAll(() => world.stop());
 
 it("connects a course to Canvas in a window of its own, and brings in the picked quizzes", async () => {
   const landing = await sendLaunch(world.lms, { user: teacher, course: "first", claims: world.claims });
-  const page = await open(`${landing.headers.get("location")}%2Fimport`);
+  const page = await open(landing.headers.get("location")!.replace(/to=[^&]*/, "$&%2Fimport"));
   await page.getByRole("button", { name: "Connect to Canvas" }).click();
   await page.getByText("Connected as Test Teacher.").waitFor();
   await page.getByRole("button", { name: "Pick quizzes" }).click();

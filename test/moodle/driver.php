@@ -203,14 +203,11 @@ function do_opt_in(int $courseid): void {
     \qbank_itemwise\local\courses::opt_in($courseid, get_admin()->id);
 }
 
-/** As the page for commenting does. */
 function do_mark(int $attemptid, int $slot, float $share): void {
     $attempt = quiz_attempt::create($attemptid);
     $answer = $attempt->get_question_attempt($slot);
-    $fields = ['-comment' => 'By hand', '-commentformat' => FORMAT_HTML, '-mark' => $share * $answer->get_max_mark(),
-        '-maxmark' => $answer->get_max_mark(), ':sequencecheck' => $answer->get_sequence_check_count()];
-    $names = array_map(fn($name) => $answer->get_field_prefix() . $name, array_keys($fields));
-    $attempt->process_submitted_actions(time(), false, array_combine($names, $fields));
+    $answer->manual_grade('By hand', $share * $answer->get_max_mark(), FORMAT_HTML);
+    $attempt->process_submitted_actions(time(), false, ['slots' => '']);
 }
 
 /** Marks by hand every answer of an attempt that awaits a mark, but for one slot's. */

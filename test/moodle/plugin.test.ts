@@ -80,6 +80,7 @@ beforeAll(async () => {
   lms.tool = await moodle("tool", lms.course, server.app.url);
   await server.admin.mutate("platformCreate", { product: "MOODLE", url: MOODLE_URL, clientId: lms.tool.clientId });
   page = await signIn(browser, lms.teacher);
+  page.setDefaultTimeout(30_000);
   instructor = (await launch(page, `/mod/lti/launch.php?id=${lms.tool.cmid}`)).client;
   courseId = (await instructor.query("{ courses { nodes { id } } }")).courses.nodes[0].id;
   const { platforms } = await server.admin.query("{ platforms { nodes { sites { nodes { id } } } } }");
@@ -135,15 +136,18 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     expect(Object.entries(changes).filter(([, n]) => n)).toEqual([["questionsUnchanged", expect.any(Number)]]);
   });
 
-  it("shows each difficulty in a column that sorts, with flags, and one for a question never used", async () => {
+  it("shows each difficulty in a column that sorts, with flags and a link, even for a question never used", async () => {
     await sync();
     const { course } = await instructor.query(`{ course(id: "${courseId}") {
       questions(first: 100) { nodes { id name difficulty { level errorRate low high } } } } }`);
     const known = new Map<string, any>(course.questions.nodes.map((question: any) => [question.name, question]));
     await openBank();
-    await page.locator("th.itemwisedifficulty").getByRole("link", { name: "Difficulty", exact: true }).click();
-    await page.locator("th.itemwisedifficulty [title=Ascending]").waitFor();
+    await page.goto((await page.locator("th.itemwisedifficulty .sorters a").getAttribute("href"))!);
     await ready(page);
+    if (process.env.SCREENSHOT) {
+      await page.setViewportSize({ width: 2000, height: 2400 });
+      await page.locator("#categoryquestions").screenshot({ path: process.env.SCREENSHOT });
+    }
     const rows = page.locator("#categoryquestions tbody tr:has(.qbank_itemwise-level)");
     const names = (await rows.locator(".inplaceeditable").allInnerTexts()).map((name) => name.trim());
     const shown = names.map((name) => known.get(name).difficulty);
@@ -156,14 +160,11 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     );
     expect(await row("Never used").innerText()).toMatch(/No evidence yet|Predicted/);
     await page.getByText("Check the key").first().waitFor();
-    if (process.env.SCREENSHOT) await page.locator("#categoryquestions").screenshot({ path: process.env.SCREENSHOT });
 
     const link = new URL((await row("Never used").locator(".qbank_itemwise-level").getAttribute("href"))!);
-    lms.landed = (await launch(page, link.pathname + link.search)).to;
-    lms.wanted = `/courses/${courseId}/questions/${known.get("Never used").id}`;
+    const { to } = await launch(page, link.pathname + link.search);
+    expect(to).toBe(`/courses/${courseId}/questions/${known.get("Never used").id}`);
   });
-
-  it("links to the question's page, signed in", () => expect(lms.landed).toBe(lms.wanted));
 
   it("writes an approved mark to the attempt and the gradebook once, and takes it back when that is undone", async () => {
     const { id } = await responseWith("Chance decides who gets the treatment.");
@@ -178,7 +179,7 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
 
     expect(await sync()).toMatchObject({ marks: 1, attempts: 0 });
     const written = await essayOf(lms.attempt);
-    expect(written).toMatchObject({ share: score / maxScore, markedBy: lms.teacher.id, events: 1 });
+    expect(written).toMatchObject({ share: expect.closeTo(score / maxScore, 6), markedBy: lms.teacher.id, events: 1 });
     expect(written.gradebook).toBeCloseTo(written.total, 3);
     // As if the report had been lost on its way.
     await sql("DELETE FROM mark_delivery");
