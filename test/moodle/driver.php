@@ -121,6 +121,24 @@ function do_question(int $quizid, string $type): array {
     }
 }
 
+/** Saves a new version, as the editing form does. */
+function do_edit_true_false(int $id, array $changes): void {
+    $question = question_bank::load_question_data($id);
+    $text = fn($text) => ['text' => $text, 'format' => FORMAT_HTML];
+    question_bank::get_qtype('truefalse')->save_question($question, (object) ($changes + [
+        'category' => "$question->category,$question->contextid",
+        'name' => $question->name,
+        'questiontext' => $text($question->questiontext),
+        'generalfeedback' => $text($question->generalfeedback),
+        'defaultmark' => $question->defaultmark,
+        'correctanswer' => (int) $question->options->answers[$question->options->trueanswer]->fraction,
+        'feedbacktrue' => $text(''),
+        'feedbackfalse' => $text(''),
+        'showstandardinstruction' => 0,
+        'penalty' => 1,
+    ]));
+}
+
 /** A student takes the quiz: each essay gets `$essay`, and each other question is left or answered rightly at random. */
 function do_take(int $quizid, int $userid, string $essay, float $ability = 0.5): int {
     $quiz = quiz_settings::create($quizid, $userid);

@@ -80,7 +80,6 @@ beforeAll(async () => {
   lms.tool = await moodle("tool", lms.course, server.app.url);
   await server.admin.mutate("platformCreate", { product: "MOODLE", url: MOODLE_URL, clientId: lms.tool.clientId });
   page = await signIn(browser, lms.teacher);
-  page.setDefaultTimeout(30_000);
   instructor = (await launch(page, `/mod/lti/launch.php?id=${lms.tool.cmid}`)).client;
   courseId = (await instructor.query("{ courses { nodes { id } } }")).courses.nodes[0].id;
   const { platforms } = await server.admin.query("{ platforms { nodes { sites { nodes { id } } } } }");
@@ -220,28 +219,21 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
   });
 
   it("keeps a question's history when it is edited", async () => {
-    const { id, name } = await moodle("question", lms.quiz, "multichoice");
+    const { name } = await moodle("question", lms.quiz, "truefalse");
     const question = async () => {
       const { course } = await instructor.query(`{ course(id: "${courseId}") {
         questions(first: 100) { nodes { id name text responses { totalCount } difficulty { logit } } } } }`);
       return course.questions.nodes.find((each: any) => each.name.startsWith(name));
     };
     const [before, questions] = [await question(), await count("question")];
-    const edit = async (questionId: number, fields: Record<string, string>) => {
-      await visit(page, `/question/bank/editquestion/question.php?courseid=${lms.course}&id=${questionId}`);
-      await page.waitForFunction("window.tinyMCE?.get('id_questiontext')?.initialized");
-      if (fields.text)
-        await page.evaluate(`tinyMCE.get('id_questiontext').setContent('${fields.text}'); tinyMCE.triggerSave()`);
-      await submitForm(page, "#id_submitbutton", { name: fields.name });
+    const edit = async (fields: object) => {
+      await moodle("edit_true_false", (await moodle("question", lms.quiz, "truefalse")).id, fields);
       expect(await sync()).toMatchObject({ questions: 1, attempts: 0 });
     };
-    await edit(id, { name: `${name}, renamed` });
+    await edit({ name: `${name}, renamed` });
     await openBank();
     expect(await row(", renamed").innerText()).toMatch(/From \d\d responses/);
-    await edit((await moodle("question", lms.quiz, "multichoice")).id, {
-      name,
-      text: "In quite other words, which is it?",
-    });
+    await edit({ questiontext: { text: "In quite other words, which is it?", format: 1 } });
     expect(await question()).toMatchObject({
       id: before.id,
       text: "In quite other words, which is it?",
