@@ -39,7 +39,11 @@ export async function moodle(name: string, ...args: unknown[]): Promise<any> {
 /** Runs the scheduled task alone, even where cron is off. `did` is what it says that it did for the last course. */
 export async function runTask() {
   const started = performance.now();
-  const result = await php(join(MOODLE_DIR, "admin/cli/scheduled_task.php"), "--execute=\\qbank_itemwise\\task\\sync", "--force");
+  const result = await php(
+    join(MOODLE_DIR, "admin/cli/scheduled_task.php"),
+    "--execute=\\qbank_itemwise\\task\\sync",
+    "--force",
+  );
   const did = JSON.parse(result.output.match(/\{"marks".*\}/g)?.at(-1) ?? "null");
   return { ...result, did, seconds: (performance.now() - started) / 1000 };
 }

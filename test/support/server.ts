@@ -86,7 +86,14 @@ export interface TestServer extends Running {
 /** A real server on a free port, with a fresh database and no encoder. Start one for a whole test file. */
 export async function startTestServer(settings: Record<string, string> = {}): Promise<TestServer> {
   const database = await freshDatabase();
-  const env = { PORT: "0", ITEMWISE_ENCODER: "none", ITEMWISE_CACHE_DIR: join(tmpdir(), "itemwise-test-cache"), ITEMWISE_LOG_LEVEL: "error", ...database.env, ...settings };
+  const env = {
+    PORT: "0",
+    ITEMWISE_ENCODER: "none",
+    ITEMWISE_CACHE_DIR: join(tmpdir(), "itemwise-test-cache"),
+    ITEMWISE_LOG_LEVEL: "error",
+    ...database.env,
+    ...settings,
+  };
   const running = await startServer(readConfig(env));
   const ctx = { ...running.app, caller: adminCaller(null) };
   const admin = new Client(
