@@ -44,7 +44,7 @@ export function SchemaBrowser({ schema }: { schema: GraphQLSchema }) {
   return (
     <Card title={t.title}>
       <Field label={t.type}>
-        <Select value={name} onChange={setName} options={Array.from(names, (own) => [own, own])} />
+        <Select value={name} onChange={setName} options={Array.from(names, (own): [string, string] => [own, own])} />
       </Field>
       <div className="stack schema" lang="en" role="group" aria-label={name} tabIndex={0} key={name}>
         {type.description && <p>{type.description}</p>}

@@ -177,7 +177,7 @@ function Filled({ course }: { course: Overview }) {
                   aria-label={t.scale}
                   value={scale!.name}
                   onChange={setChosen}
-                  options={scales.map(({ name, questionCount, studentCount }, at) => [
+                  options={scales.map(({ name, questionCount, studentCount }, at): [string, string] => [
                     name,
                     `${at + 1}: ${words.questionCount(questionCount)}, ${words.studentCount(studentCount)}`,
                   ])}
