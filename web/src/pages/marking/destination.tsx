@@ -22,6 +22,10 @@ const t = texts({
     "Itemwise stores no email addresses, and the LMS needs them to tell who is who.",
     "Itemwise speichert keine E-Mail-Adressen, das LMS braucht sie aber zur Zuordnung.",
   ],
+  nobody: [
+    "No file was made, since it would hold no student.",
+    "Es wurde keine Datei erstellt, da sie niemanden enthielte.",
+  ],
   sent: ["In the LMS's gradebook", "In der Notenliste des LMS"],
   pending: ["On their way", "Unterwegs"],
   waiting: ["Awaiting marks", "Warten auf Bewertung"],
@@ -33,6 +37,7 @@ const Gradebook = graphql(`
   mutation Gradebook($input: GradebookExportInput!) {
     gradebookExport(input: $input) {
       csv
+      students
       instructions
       warnings {
         message
@@ -127,7 +132,8 @@ function GradebookDialog({ marking: { quiz, destination }, onClose }: { marking:
     const { gradebookExport } = await request(Gradebook, {
       input: { quizId: quiz.id, outOf: Number(outOf) || null, rosterUploadId },
     });
-    download(URL.createObjectURL(new Blob([gradebookExport.csv!], { type: "text/csv" })), `${quiz.name}.csv`);
+    if (gradebookExport.students)
+      download(URL.createObjectURL(new Blob([gradebookExport.csv!], { type: "text/csv" })), `${quiz.name}.csv`);
     return gradebookExport;
   });
   return (
@@ -141,7 +147,8 @@ function GradebookDialog({ marking: { quiz, destination }, onClose }: { marking:
         <input type="number" min="0" step="any" value={outOf} onChange={({ target }) => setOutOf(target.value)} />
       </Field>
       <div className="stack tight" role="status">
-        {task.data?.instructions && (
+        {task.data?.students === 0 && <Note tone="bad">{t.nobody}</Note>}
+        {!!task.data?.students && task.data.instructions && (
           <Note tone="good">
             <ServerText>{task.data.instructions}</ServerText>
           </Note>
