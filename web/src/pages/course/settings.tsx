@@ -2,7 +2,7 @@ import { useNavigate } from "react-router";
 import { graphql, useAction, useData } from "../../api";
 import { useDraft } from "../../api/drafts";
 import { useCourse } from "../../app/course";
-import { Button, Card, ErrorNote, Field, Form, Loaded, More, Page, Select, toast } from "../../components";
+import { Button, Card, ErrorNote, Field, Form, Loaded, More, Note, Page, Select, toast } from "../../components";
 import type { SettingsQuery } from "../../generated/graphql";
 import { texts } from "../../i18n";
 import { levels, words } from "../../i18n/words";
@@ -17,6 +17,10 @@ const t = texts({
   cuts: [
     "Each level begins where the class loses this percentage of the marks",
     "Jede Stufe beginnt, wo der Kurs so viel Prozent der Punkte verliert",
+  ],
+  rising: [
+    "Give four rising percentages between 0 and 100.",
+    "Geben Sie vier aufsteigende Prozentwerte zwischen 0 und 100 an.",
   ],
   data: ["The course's data", "Daten des Kurses"],
   dataHow: [
@@ -81,11 +85,10 @@ function SettingsForm({ course }: { course: NonNullable<SettingsQuery["course"]>
     levelCuts: course.levelCuts.map((cut) => `${Number((100 * cut).toPrecision(12))}`),
   });
   const update = useAction(Update, () => toast(words.saved));
-  const save = (): void =>
-    update.mutate(
-      { input: { ...draft, levelCuts: draft.levelCuts.map((cut) => Number(cut) / 100) } },
-      { onSuccess: discard },
-    );
+  const levelCuts = draft.levelCuts.map((cut) => Number(cut) / 100);
+  // The API's refusal speaks of shares, and this form of percentages.
+  const rising = levelCuts.every((cut, at) => cut > (levelCuts[at - 1] ?? 0) && cut < 1);
+  const save = (): void => void (rising && update.mutate({ input: { ...draft, levelCuts } }, { onSuccess: discard }));
   return (
     <Form className="card" onSubmit={save}>
       <Field label={words.name}>
@@ -120,6 +123,7 @@ function SettingsForm({ course }: { course: NonNullable<SettingsQuery["course"]>
           ))}
         </fieldset>
       </More>
+      {!rising && <Note tone="bad">{t.rising}</Note>}
       <ErrorNote error={update.error} />
       <div className="row">
         <Button type="submit" kind="primary" busy={update.isPending}>
