@@ -9,6 +9,7 @@ import {
   Checkbox,
   Empty,
   ErrorNote,
+  Facts,
   Field,
   FormDialog,
   IconButton,
@@ -21,6 +22,7 @@ import {
   usePaging,
 } from "../../components";
 import { useDebounced } from "../../components/use-debounced";
+import type { StudentsQuery } from "../../generated/graphql";
 import { decimal, number, texts } from "../../i18n";
 import { words } from "../../i18n/words";
 
@@ -37,6 +39,7 @@ const t = texts({
   around: ["Around average", "Um das Mittel"],
   unknown: ["No counted attempt", "Kein gezählter Versuch"],
   logits: ["Show logits", "Logits anzeigen"],
+  id: ["ID", "ID"],
   attempts: ["Attempts", "Versuche"],
   none: ["No students", "Keine Studierenden"],
   noneHow: [
@@ -106,8 +109,8 @@ const Erase = graphql(`
   }
 `);
 
-type Named = { id: string; name?: string | null; sourceId?: string | null };
-const nameOf = ({ name, sourceId }: Named): string => name ?? sourceId ?? words.unnamed;
+type Student = NonNullable<StudentsQuery["course"]>["students"]["nodes"][number];
+const nameOf = ({ name, sourceId }: Student): string => name ?? sourceId ?? words.unnamed;
 
 export default function StudentsPage() {
   const { id } = useCourse();
@@ -115,7 +118,7 @@ export default function StudentsPage() {
   const [typed, setTyped] = useState("");
   const [section, setSection] = useState("");
   const [logits, setLogits] = useState(false);
-  const [erasing, setErasing] = useState<Named | null>(null);
+  const [erasing, setErasing] = useState<Student | null>(null);
   const filter = { search: useDebounced(typed) || null, sectionId: section || null };
   const paging = usePaging(50, filter);
   const query = useData(Students, { id, ...filter, ...paging.variables }, { keepPrevious: true });
@@ -212,6 +215,14 @@ export default function StudentsPage() {
           onSubmit={() => erase.mutate({ id: erasing.id })}
           onClose={() => setErasing(null)}
         >
+          {/* Two students can have one name. */}
+          <Facts
+            rows={[
+              !!erasing.sourceId && [t.id, erasing.sourceId],
+              erasing.sections.length > 0 && [t.section, erasing.sections.map(({ name }) => name).join(", ")],
+              [t.attempts, number(erasing.attempts.totalCount)],
+            ]}
+          />
           <p>{t.eraseWhat}</p>
         </FormDialog>
       )}
