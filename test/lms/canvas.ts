@@ -3,6 +3,7 @@ import type { Response } from "express";
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { localId, responseId } from "../../src/resolvers/support/ids.js";
 import { scheduleCanvasSyncs } from "../../src/services/connections/canvas-sync.js";
+import { loadSheets } from "../../src/services/marking/sheets.js";
 import { ROLE, student } from "../lti/support/claims.js";
 import type { Client } from "../support/server.js";
 import { KEY, TestCanvas } from "./support/canvas.js";
@@ -313,6 +314,34 @@ export function canvasTests(world: World) {
       await mark("104", 3);
       await synced();
       expect(canvas.writes.map(({ user }) => user)).toEqual(["105", "104"]);
+    });
+
+    it("sends no mark again when a spot check passes over it, and lets an undo replace no mark", async () => {
+      await pick(CLASSIC);
+      const { quizId } = await marking();
+      const [{ responses }] = await loadSheets(world.server.app, localId("Quiz", quizId));
+      const [first] = responses.toSorted((a, b) => a.draw - b.draw);
+      await client.mutate("responseMark", { id: responseId(first), score: 3 });
+      await synced();
+      const checker = (await world.enter(`course-${courses}`, { id: "5", roles: [ROLE.instructor] })).client;
+      const { task } = await checker.mutate("markingNext", { quizId, kind: "SPOT_CHECK" }, "task { taskId }");
+      canvas.fault = (_, response) => Boolean(response.status(503).set("Retry-After", "0").end());
+      await checker.mutate("markingSubmit", { taskId: task.taskId, score: 1 });
+      await synced();
+      const [given, ...copies] = await sql(
+        `SELECT origin, replaces, "memberId", "createdAt", (SELECT status FROM mark_delivery WHERE "markId" = mark.id)
+         FROM mark WHERE "courseId" = $1 AND "attemptId" = $2 ORDER BY id`,
+        first.attemptId,
+      );
+      expect(copies).toEqual([{ ...given, origin: "RANDOM_PICK", replaces: null, status: "WRITTEN" }]);
+
+      canvas.fault = null;
+      await sync();
+      await checker.mutate("markingUndo", { taskId: task.taskId });
+      await synced();
+      expect(await sql(`SELECT replaces FROM mark WHERE "courseId" = $1 AND score IS NULL`)).toEqual([
+        { replaces: null },
+      ]);
     });
 
     it("resumes after a failure halfway, with no mark lost or written twice", async () => {

@@ -42,6 +42,7 @@ export async function prepareWriteBack(ctx: Context, courseId: number, logged: M
   if (ids.length === 0) return;
   await ctx.db.query(
     `UPDATE mark SET replaces = r."sourceScore" FROM response r WHERE mark.id = ANY($1) AND mark.origin <> 'SUGGESTION'
+       AND mark.score IS NOT NULL
        AND (r."attemptId", r."questionId") = (mark."attemptId", mark."questionId") AND r."sourceScore" IS NOT NULL`,
     [ids],
   );

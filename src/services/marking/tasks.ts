@@ -147,6 +147,16 @@ async function countPassedOver(ctx: Context, task: MarkingTask): Promise<void> {
     task.courseId,
     [...latest.values()].map((mark) => ({ ...mark, origin: "RANDOM_PICK" })),
   );
+  // Nobody has marked them anew, so the LMS must not be sent them again, nor as later than they are.
+  await ctx.db.query(
+    `WITH copy AS (
+       UPDATE mark SET replaces = was.replaces, "memberId" = was."memberId", "createdAt" = was."createdAt" FROM mark was
+       WHERE was.id = ANY($1) AND (mark."attemptId", mark."questionId") = (was."attemptId", was."questionId") AND mark.id > was.id
+       RETURNING mark.id, was.id AS "markId")
+     INSERT INTO mark_delivery ("courseId", "attemptId", "questionId", "markId", status)
+     SELECT "courseId", "attemptId", "questionId", copy.id, status FROM copy JOIN mark_delivery USING ("markId")`,
+    [[...latest.values()].map(({ id }) => id)],
+  );
 }
 
 export interface Comment {
