@@ -3,6 +3,7 @@ import { type Notice, UserError } from "../domain/errors.js";
 import { Import, type ImportStatus, Job, Upload } from "../entities/index.js";
 import { LIMITS } from "../formats/limits.js";
 import { requirePermission } from "./access.js";
+import { restoreWrittenMarks } from "./connections/deliveries.js";
 import type { Context } from "./context.js";
 import { changeCourse } from "./courses.js";
 import { commitImport, previewImport } from "./import/commit.js";
@@ -125,6 +126,7 @@ export const runImport: JobHandler = async (ctx, { id: jobId, courseId }, report
     await changeCourse(ctx, courseId, "QUESTIONS_IMPORT", async () => {
       if (!(await ctx.db.manager.existsBy(Import, { id, state }))) return;
       await commitImport(ctx, row, arrival);
+      await restoreWrittenMarks(ctx, courseId);
       await deleteUploads(ctx, row);
     });
   } catch (error) {

@@ -344,6 +344,36 @@ export function canvasTests(world: World) {
       ]);
     });
 
+    it("takes over a mark by hand that a file brought first, but never an old file's mark", async () => {
+      await pick(CLASSIC);
+      const { attemptId, questionId } = await essay("105");
+      const score = async () =>
+        (
+          await sql(
+            `SELECT score FROM response WHERE "courseId" = $1 AND "attemptId" = $2 AND "questionId" = $3`,
+            attemptId,
+            questionId,
+          )
+        )[0].score;
+      const importReport = async (points: number) => {
+        const report = CLASSIC_REPORT.replace(/^(Student 5,(?:[^,]*,){10})0/m, (_, start) => start + points);
+        const uploadIds = [await client.upload(courseId, "Week 1 Student Analysis Report.csv", report)];
+        await client.mutate("importCreate", { courseId, uploadIds, commit: true });
+        await world.server.settled(courseId);
+        const [{ summary }] = await sql(`SELECT summary FROM import WHERE "courseId" = $1 ORDER BY id DESC LIMIT 1`);
+        expect(summary.changes.marksKept).toBe(1);
+      };
+      await mark("105", 4);
+      await synced();
+      await importReport(1);
+      await sync();
+      expect(await score()).toBe(4);
+      canvas.answer("105", ESSAY).points = 2;
+      await importReport(2);
+      await sync();
+      expect(await score()).toBe(2);
+    });
+
     it("resumes after a failure halfway, with no mark lost or written twice", async () => {
       await pick(CLASSIC);
       const users = ["103", "104", "105", "106"];

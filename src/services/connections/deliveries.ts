@@ -89,6 +89,20 @@ export async function retryFailedMarks(app: App, courseId: number): Promise<void
 }
 
 /**
+ * Call it after importing files. A file may be older than a mark that was written from here, so only the connection can
+ * tell that the LMS's mark has changed since, and it must still find that change to be new.
+ */
+export async function restoreWrittenMarks(app: App, courseId: number): Promise<void> {
+  await app.db.query(
+    `UPDATE response SET "sourceScore" = written.score
+     FROM (SELECT m.* FROM ${CURRENT_MARKS} AND m."courseId" = $1 AND d.status = 'WRITTEN') AS written
+     WHERE (response."attemptId", response."questionId") = (written."attemptId", written."questionId")
+       AND "sourceScore" IS DISTINCT FROM written.score`,
+    [courseId],
+  );
+}
+
+/**
  * An import keeps the marks given here. But where it shows that a teacher in the LMS has had the last word, their mark
  * is the student's grade, so it becomes ours too. Call it inside `changeCourse`.
  */
