@@ -1,4 +1,8 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a reply has whatever shape the test asked for */
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { localId, responseId } from "../../src/resolvers/support/ids.js";
@@ -216,6 +220,18 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     await instructor.mutate("responseMark", { id: ours[0].id, score: 0 });
     await sync();
     expect((await essayOf(attempts[0])).share).toBe(0);
+  });
+
+  it("keeps a later mark by hand that only confirms the one before it", async () => {
+    const attempt = await takeQuiz("Confirmed by hand.");
+    await sync();
+    const { id, maxScore } = await responseWith("Confirmed by hand.");
+    await instructor.mutate("responseMark", { id, score: maxScore });
+    await sync();
+    await instructor.mutate("responseMark", { id, score: 0 });
+    await moodle("mark", attempt, lms.essay.slot, 1);
+    await sync();
+    expect([(await essayOf(attempt)).share, (await responseWith("Confirmed by hand.")).score]).toEqual([1, maxScore]);
   });
 
   it("keeps a question's history when it is edited", async () => {

@@ -113,21 +113,24 @@ class marks {
         $usage = \question_engine::load_questions_usage_by_activity($attempt->get_uniqueid());
         $answer = $usage->get_question_attempt($slot);
         $tag = "$mark->markId $mark->givenAt";
+        $given = strtotime($mark->givenAt);
         $byhand = null;
         $fraction = null;
         foreach ($answer->get_step_iterator() as $step) {
             if ($step->get_behaviour_var(self::TAG) === $tag) {
                 return 'WRITTEN';
             }
+            // A comment saves the mark again unchanged. Once ours has been given, that confirms the one in Moodle.
+            $counts = $step->get_timecreated() >= $given || !self::same($step->get_fraction(), $fraction);
             if ($step->has_behaviour_var(self::TAG)) {
                 $byhand = null;
-            } else if ($step->has_behaviour_var('mark') && !self::same($step->get_fraction(), $fraction)) {
+            } else if ($step->has_behaviour_var('mark') && $counts) {
                 $byhand = $step->get_fraction() === null ? null : $step;
             }
             $fraction = $step->get_fraction();
         }
         // Only someone who saw a mark that was given by hand can replace it.
-        if ($byhand && ($byhand->get_timecreated() >= strtotime($mark->givenAt) || !self::same($fraction, $mark->replaces))) {
+        if ($byhand && ($byhand->get_timecreated() >= $given || !self::same($fraction, $mark->replaces))) {
             return 'KEPT';
         }
         if ($mark->share === null && $fraction === null) {
