@@ -282,4 +282,27 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
   it("answers to Moodle's privacy API", async () => {
     expect(await moodle("privacy", lms.teacher.id)).toEqual({ compliant: true, unnamed: [], contexts: [1, 0] });
   });
+
+  it("goes on to the other courses when one fails", async () => {
+    await moodle("opt_in", await moodle("course", "Second"));
+    await moodle("opt_in", await moodle("course", "Third"));
+    let requests = 0;
+    const gateway = createServer(async (request, response) => {
+      const body = await buffer(request);
+      if (requests++ === 0) return void response.writeHead(504).end();
+      const headers = {
+        authorization: request.headers.authorization!,
+        "content-type": request.headers["content-type"]!,
+      };
+      const reply = await fetch(server.localUrl + request.url!, { method: "POST", headers, body });
+      response.writeHead(reply.status).end(await reply.text());
+    });
+    await once(gateway.listen(0, "127.0.0.1"), "listening");
+    await moodle("address", `http://127.0.0.1:${(gateway.address() as AddressInfo).port}`);
+    const { output, failed } = await runTask();
+    gateway.close();
+    await moodle("address", server.app.url);
+    expect(output).toContain("HTTP 504");
+    expect([output.match(/\{"marks"/g)?.length, failed]).toEqual([2, false]);
+  });
 });

@@ -40,12 +40,18 @@ class sync extends \core\task\scheduled_task {
         if (!client::is_configured()) {
             return;
         }
+        $fault = null;
+        $reached = false;
         foreach ($DB->get_records('qbank_itemwise_course', null, 'timesynced, id') as $link) {
             $started = time();
-            $failure = null;
             try {
                 $problems = (new course_sync($link, new client()))->run();
-            } catch (\moodle_exception $failure) {
+                $reached = true;
+            } catch (\Throwable $failure) {
+                abort_all_db_transactions();
+                if (!$failure instanceof \moodle_exception || $failure->errorcode === 'error_unreachable') {
+                    $fault = $failure;
+                }
                 $problems = [$failure->getMessage()];
             }
             $outcome = $problems ? ['problem' => implode("\n", $problems)] : ['problem' => null, 'timesynced' => $started];
@@ -53,10 +59,10 @@ class sync extends \core\task\scheduled_task {
             foreach ($problems as $problem) {
                 mtrace("Course $link->courseid: $problem");
             }
-            // The other courses would fare no better, and a task that fails is retried and shown to the administrator.
-            if ($failure?->errorcode === 'error_unreachable') {
-                throw $failure;
-            }
+        }
+        // A task that fails is shown to the administrator, but also put off for up to a day, which would hold up sound courses.
+        if ($fault && !$reached) {
+            throw $fault;
         }
     }
 }
