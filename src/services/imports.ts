@@ -2,7 +2,7 @@ import type { Dataset, InputFile } from "../domain/dataset.js";
 import { type Notice, UserError } from "../domain/errors.js";
 import { Import, type ImportStatus, Job, Upload } from "../entities/index.js";
 import { LIMITS } from "../formats/limits.js";
-import { requirePermission } from "./access.js";
+import { AccessError, requirePermission } from "./access.js";
 import { restoreWrittenMarks } from "./connections/deliveries.js";
 import type { Context } from "./context.js";
 import { changeCourse } from "./courses.js";
@@ -27,11 +27,13 @@ const UPLOAD_SLICE_BYTES = 8 << 20;
 const FAILED = `it.state IN ('READING', 'COMMITTING') AND job.status = 'FAILED'`;
 const EXPIRED = `it.state = 'READY' AND cardinality(it."uploadIds") > (SELECT count(*) FROM upload WHERE id = ANY(it."uploadIds"))`;
 
-export const imports: Source<ImportView> = (ctx) =>
-  scoped(ctx, Import as new () => ImportView)
+export const imports: Source<ImportView> = (ctx) => {
+  if (ctx.caller.kind === "CONNECTOR") throw new AccessError("FORBIDDEN", "A connector imports with connectorImport.");
+  return scoped(ctx, Import as new () => ImportView)
     .leftJoin(Job, "job", `job.id = it."jobId"`)
     .addSelect(`CASE WHEN ${FAILED} THEN 'FAILED' WHEN ${EXPIRED} THEN 'CANCELLED' ELSE it.state END`, "status")
     .addSelect("job.error", "error");
+};
 
 export function listImports(ctx: Context): Listing<ImportView> {
   return { rows: imports(ctx).andWhere(`it."courseId" = parent.id`), descending: true };

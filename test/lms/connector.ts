@@ -16,6 +16,7 @@ export function connectorTests(world: World) {
   let instructor: Client;
   let courseId: string;
   let siteKey: string;
+  let siteId: string;
   const open = (contextId: string, more = {}) =>
     connector.attempt(
       "connectorCourseOpen",
@@ -31,7 +32,7 @@ export function connectorTests(world: World) {
     lms = await registeredLms(server, "MOODLE");
     ({ client: instructor, courseId } = await launch(lms, { user: teacher, course: "2" }));
     const { platforms } = await server.admin.query("{ platforms { nodes { product sites { nodes { id } } } } }");
-    const siteId = platforms.nodes.find(({ product }: any) => product === "MOODLE").sites.nodes[0].id;
+    siteId = platforms.nodes.find(({ product }: any) => product === "MOODLE").sites.nodes[0].id;
     connector = new Client(
       server.localUrl,
       (await server.admin.mutate("tokenCreate", { name: "M", siteId }, "secret")).secret,
@@ -98,6 +99,25 @@ export function connectorTests(world: World) {
     }
     const [response] = await sql(`SELECT * FROM response WHERE "courseId" = $1 LIMIT 1`);
     await expect(connector.attempt("responseMark", { id: responseId(response), score: 0 })).rejects.toThrow(
+      "FORBIDDEN",
+    );
+  });
+
+  it("reaches no instructor's import, and creates no course if it is read-only", async () => {
+    const uploadIds = [await instructor.upload(courseId, GRADES.name, GRADES.bytes)];
+    const { id } = (await instructor.mutate("importCreate", { courseId, uploadIds }, "import { id }")).import;
+    await world.server.settled(courseId);
+    await expect(connector.query(`{ course(id: "${courseId}") { imports { totalCount } } }`)).rejects.toThrow(
+      "FORBIDDEN",
+    );
+    for (const mutation of ["importCommit", "importCancel"]) {
+      await expect(connector.attempt(mutation, { id })).rejects.toThrow("FORBIDDEN");
+    }
+    await instructor.mutate("importCancel", { id });
+
+    const { secret } = await world.server.admin.mutate("tokenCreate", { name: "R", siteId, readOnly: true }, "secret");
+    const course = { siteUrl: lms.issuer, siteKey, contextId: "8", name: "New" };
+    await expect(new Client(world.server.localUrl, secret).attempt("connectorCourseOpen", course)).rejects.toThrow(
       "FORBIDDEN",
     );
   });

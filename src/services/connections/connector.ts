@@ -4,7 +4,7 @@ import type { Difficulty } from "../../domain/difficulty.js";
 import { FileError, UserError } from "../../domain/errors.js";
 import { Course, MoodleLink, Platform, Site, Upload } from "../../entities/index.js";
 import { digest } from "../../formats/reports.js";
-import { AccessError, jobCaller } from "../access.js";
+import { AccessError, jobCaller, requirePermission } from "../access.js";
 import type { Context } from "../context.js";
 import { requireCourse } from "../courses.js";
 import { requireEnabled } from "../platforms/login.js";
@@ -120,6 +120,7 @@ async function enter(ctx: Context, courseId: number): Promise<{ inside: Context;
 }
 
 function requireConnector({ caller }: Context): number {
-  if (caller.kind === "CONNECTOR") return caller.token!.siteId!;
-  throw new AccessError("FORBIDDEN", "This needs a site's connector token.");
+  if (caller.kind !== "CONNECTOR") throw new AccessError("FORBIDDEN", "This needs a site's connector token.");
+  requirePermission(caller, "RESPONSES_IMPORT");
+  return caller.token!.siteId!;
 }
