@@ -374,6 +374,15 @@ export function canvasTests(world: World) {
       expect(await score()).toBe(2);
     });
 
+    it("takes over a mark that stays, though no import follows", async () => {
+      await pick(CLASSIC);
+      await pick();
+      await mark("106", 4);
+      Object.assign(canvas.answer("106", ESSAY), { points: 1, correct: "defined" });
+      await pick(CLASSIC);
+      expect([canvas.writes, (await essay("106")).score]).toEqual([[], 1]);
+    });
+
     it("resumes after a failure halfway, with no mark lost or written twice", async () => {
       await pick(CLASSIC);
       const users = ["103", "104", "105", "106"];

@@ -79,6 +79,8 @@ export function recordOutcomes(ctx: Context, courseId: number, outcomes: Outcome
        WHERE recorded.status = 'WRITTEN' AND (response."attemptId", response."questionId") = (mark."attemptId", mark."questionId")`,
       [courseId, outcomes.map(({ markId }) => markId), outcomes.map(({ status }) => status)],
     );
+    // The mark that stays may have been imported already, and then no later import need come.
+    if (outcomes.some(({ status }) => status === "KEPT")) await followingLmsMarks(ctx, courseId, async () => {});
   });
 }
 
