@@ -25,7 +25,7 @@
 defined('MOODLE_INTERNAL') || die();
 
 if ($ADMIN->fulltree) {
-    $settings->add(new admin_setting_configtext(
+    $settings->add(new \qbank_itemwise\local\address_setting(
         'qbank_itemwise/url',
         new lang_string('url', 'qbank_itemwise'),
         new lang_string('url_desc', 'qbank_itemwise'),

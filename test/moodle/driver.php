@@ -38,6 +38,14 @@ function do_address(string $url): void {
     set_config('url', $url, 'qbank_itemwise');
 }
 
+/** Whether the settings page would take each address. Nothing is saved or requested. */
+function do_accepts(string ...$urls): array {
+    global $CFG;
+    require_once($CFG->libdir . '/adminlib.php');
+    $setting = admin_get_root()->locate('qbank_itemwise')->settings->qbank_itemwiseurl;
+    return array_map(fn($url) => $setting->validate($url) === true, $urls);
+}
+
 function do_enrol(int $courseid, string $role, ?string $password = null): array {
     $name = $role . bin2hex(random_bytes(5));
     $fields = ['username' => $name, 'firstname' => 'Test', 'lastname' => $role, 'email' => "$name@example.invalid"];

@@ -267,6 +267,21 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     await moodle("address", server.app.url);
   });
 
+  it("takes only an HTTPS or a loopback address", async () => {
+    const good = ["", "https://itemwise.invalid", "http://localhost:4000", "http://127.0.0.2/itemwise"];
+    const bad = [
+      "http://itemwise.invalid",
+      "itemwise.invalid",
+      "http://127.0.0.1.invalid",
+      "http://localhost@a.invalid",
+    ];
+    expect(await moodle("accepts", ...good, ...bad)).toEqual([...good.map(() => true), ...bad.map(() => false)]);
+    // Without a scheme, curl would use HTTP.
+    await moodle("address", new URL(server.app.url).host);
+    expect((await runTask()).output).toContain("must begin with https://");
+    await moodle("address", server.app.url);
+  });
+
   it("refuses the mark of someone who may no longer grade in Moodle", async () => {
     const { id } = await responseWith("Chance decides who gets the treatment.");
     await instructor.mutate("responseMark", { id, score: 0 });

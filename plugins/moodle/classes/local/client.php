@@ -47,6 +47,19 @@ class client {
     }
 
     /**
+     * Whether the token and students' work can go to an address without crossing a network unencrypted.
+     *
+     * @param string $url
+     * @return bool
+     */
+    public static function is_private(string $url): bool {
+        if (preg_match('~^http://(localhost|\[::1\]|127\.[.\d]+)(:\d+)?(/|$)~i', $url, $match)) {
+            return !str_starts_with($match[1], '127') || ip2long($match[1]) !== false;
+        }
+        return stripos($url, 'https://') === 0;
+    }
+
+    /**
      * Runs a query that has one root field.
      *
      * @param string $query
@@ -101,6 +114,9 @@ class client {
      */
     private function post(string $path, string $mediatype, string $body): \stdClass {
         global $CFG;
+        if (!self::is_private(self::address())) {
+            throw new \moodle_exception('error_nothttps', 'qbank_itemwise');
+        }
         require_once($CFG->libdir . '/filelib.php');
         $curl = new \curl();
         $token = trim(get_config('qbank_itemwise', 'token'));

@@ -31,6 +31,7 @@ $string['difficulty'] = 'Difficulty';
 $string['difficulty_help'] = 'How hard Itemwise finds the question for this course\'s students, from 1 (very easy) to 5 (very hard). Below the level are the Rasch difficulty in logits and its 95% interval: the wider it is, the less is known. Follow the link for the evidence, and for what to do about a flag.';
 $string['error_notallowed'] = 'This course is in Itemwise already, where an instructor has to allow the connection. Open Itemwise from the course, then Import.';
 $string['error_notconfigured'] = 'An administrator has to enter the address of Itemwise and a token in the plugin\'s settings.';
+$string['error_nothttps'] = 'The address of Itemwise must begin with https://, unless it is a loopback address such as http://127.0.0.1.';
 $string['error_refused'] = 'Itemwise refused: {$a}';
 $string['error_unreachable'] = 'Itemwise could not be reached ({$a}). If it is running, check its address, and the blocked hosts and allowed ports under HTTP security.';
 $string['flag_dependent'] = 'Depends on another';
