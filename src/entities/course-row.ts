@@ -4,7 +4,8 @@ export abstract class Row {
   @PrimaryGeneratedColumn("identity", { type: "int" })
   id!: number;
 
-  @Column("timestamptz", { default: () => "now()" })
+  /** In milliseconds, like a `Date`, so that a row that is read and written back is unchanged. */
+  @Column({ type: "timestamptz", precision: 3, default: () => "now()" })
   createdAt!: Date;
 }
 
