@@ -133,6 +133,17 @@ export class Database {
     await this.query("CHECKPOINT");
   }
 
+  /** Until a table that has doubled is analysed, the embedded database plans its queries as if it were still small. */
+  async analyzeGrownTables(): Promise<void> {
+    if (!this.embedded) return;
+    const grown = await this.query<{ name: string }>(
+      `SELECT oid::regclass::text AS name FROM pg_class
+       WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace
+         AND pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 20`,
+    );
+    for (const { name } of grown) await this.query(`ANALYZE ${name}`);
+  }
+
   async close(): Promise<void> {
     await this.source.destroy();
     await this.embedded?.close();

@@ -67,6 +67,7 @@ export async function runJob(app: App, id: number, handler: JobHandler): Promise
     await handler({ ...app, caller: jobCaller(job.courseId) }, job, async (progress, step) => {
       await app.db.manager.update(Job, id, { progress, step });
     });
+    await app.db.analyzeGrownTables();
     await finish(app, id, null);
   } catch (error) {
     if (error instanceof UserError) return finish(app, id, { code: error.code, message: error.message });

@@ -67,6 +67,15 @@ describe.concurrent("the embedded database", () => {
       expect(await db.query("SELECT pg_relation_size('numbers')::int AS bytes")).toEqual([{ bytes: 0 }]);
     });
 
+    it("tells the planner of a table that has grown", async () => {
+      await db.query("INSERT INTO numbers SELECT generate_series(1, 10000)");
+      await db.analyzeGrownTables();
+      expect(await db.query("SELECT reltuples FROM pg_class WHERE relname = 'numbers'")).toEqual([
+        { reltuples: 10000 },
+      ]);
+      await stored();
+    });
+
     it("is refused to a second opener", async () => {
       await expect(Database.open({ dataDir, databaseUrl: null })).rejects.toThrow(/Another Itemwise process/);
     });
