@@ -42,7 +42,7 @@ export function analysisJson(dataset: Dataset, analysis: Analysis, groups: Stude
 export function analysisText(analysis: Analysis, groups: StudentGroups): string {
   const questions = current(analysis.questions);
   const table = formatTable(questions, [
-    { title: "Question", cell: title, maxWidth: 36 },
+    { title: "Question", cell: nameAndText, maxWidth: 44 },
     {
       title: "Difficulty",
       cell: ({ difficulty: { level, basis } }) => (basis === "UNINFORMED" ? "unknown" : LEVEL_NAMES[level - 1]),
@@ -83,6 +83,11 @@ function current(questions: AnalyzedQuestion[]): AnalyzedQuestion[] {
   return questions.filter(({ superseded }) => !superseded);
 }
 
+/** A name can be as bare as "q1", so the text fills what room is left. */
+function nameAndText({ id, content: { name, text } }: AnalyzedQuestion): string {
+  return [name, text].filter(Boolean).join(": ") || id;
+}
+
 function title({ id, content }: AnalyzedQuestion): string {
-  return (content.name !== id && content.name) || content.text || id;
+  return content.name || content.text || id;
 }
