@@ -1,6 +1,6 @@
 import DataLoader from "dataloader";
 import type { ObjectLiteral } from "typeorm";
-import { groupBy } from "../../domain/collections.js";
+import { cached, groupBy } from "../../domain/collections.js";
 import type { Context } from "../../services/context.js";
 import { ofResponses, type ResponseKey } from "../../services/responses.js";
 import type { Source } from "../../services/scope.js";
@@ -18,12 +18,12 @@ export function batched<Key, Value>(
   key: Key,
   fetch: (keys: readonly Key[]) => Promise<Value[]>,
 ): Promise<Value> {
-  const loaders = entry(
-    entry(loadersOf, ctx, () => new Map()),
+  const loaders = cached(
+    cached(loadersOf, ctx, () => new Map()),
     owner,
     () => new Map(),
   );
-  return (entry(loaders, name, () => new DataLoader(fetch, { cache: false })) as DataLoader<Key, Value>).load(key);
+  return (cached(loaders, name, () => new DataLoader(fetch, { cache: false })) as DataLoader<Key, Value>).load(key);
 }
 
 /** The rows of a source whose `column` holds `value`, oldest first. */
@@ -75,14 +75,4 @@ export function ofResponse<Row extends ResponseKey>(
 
 function byId<Row extends ObjectLiteral>(rows: Row[]): Row[] {
   return rows.sort((a, b) => (a.id ?? 0) - (b.id ?? 0));
-}
-
-function entry<Key, Value>(
-  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
-  key: Key,
-  create: () => Value,
-): Value {
-  let value = map.get(key);
-  if (value === undefined) map.set(key, (value = create()));
-  return value;
 }
