@@ -48,6 +48,10 @@ export class Import extends CourseRow {
   @Column("boolean")
   mayHoldStudents!: boolean;
 
+  /** The token that set it off. */
+  @Column("int", { nullable: true })
+  tokenId!: number | null;
+
   @RefersTo("Job")
   jobId!: number | null;
 

@@ -13,4 +13,15 @@ export class Installation {
 
   @Column("boolean", { default: false })
   adminSignedIn!: boolean;
+
+  /** While it is off, triggers drop every person's name that is written. */
+  @Column("boolean", { default: true })
+  keepNames!: boolean;
+
+  @Column("boolean", { default: true })
+  suggestMarks!: boolean;
+
+  /** How long after their last activity a student is erased; null for never. */
+  @Column("int", { nullable: true })
+  retentionDays!: number | null;
 }

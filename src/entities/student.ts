@@ -54,4 +54,8 @@ export class ErasedAlias {
 
   @PrimaryColumn("text")
   hash!: string;
+
+  /** For a student whose retention time ran out: when. Their later work is let in. Null for an erasure on request. */
+  @Column("timestamptz", { nullable: true })
+  expiredAt!: Date | null;
 }

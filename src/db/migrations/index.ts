@@ -7,6 +7,7 @@ import { Lti1798887560358 } from "./1798887560358-lti.js";
 import { AddMarking1798888080000 } from "./1798888080000-add-marking.js";
 import { Connections1798889118335 } from "./1798889118335-connections.js";
 import { UploadSender1798890780000 } from "./1798890780000-upload-sender.js";
+import { Privacy1798896220912 } from "./1798896220912-privacy.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
 export const migrations = [
@@ -19,4 +20,5 @@ export const migrations = [
   AddMarking1798888080000,
   Connections1798889118335,
   UploadSender1798890780000,
+  Privacy1798896220912,
 ];
