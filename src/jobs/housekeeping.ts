@@ -5,6 +5,7 @@ import { scheduleCanvasSyncs } from "../services/connections/canvas-sync.js";
 import type { App } from "../services/context.js";
 import { deleteAbandonedUploads } from "../services/files.js";
 import { deleteExpiredLtiRecords } from "../services/platforms/records.js";
+import { deleteOldRateCounts } from "../services/rate-counts.js";
 
 const INTERVAL_MS = 10 * 60_000;
 
@@ -12,6 +13,7 @@ const CHORES: ((app: App) => Promise<void>)[] = [
   deleteExpiredSessions,
   deleteAbandonedUploads,
   deleteExpiredLtiRecords,
+  deleteOldRateCounts,
   finishOverdue,
   tidyPassback,
   scheduleCanvasSyncs,

@@ -23,6 +23,7 @@ const STATUSES: Partial<Record<string, number>> = {
   LINK_EXPIRED: 403,
   UNKNOWN_ACTIVITY: 404,
   ALREADY_REGISTERED: 409,
+  RATE_LIMITED: 429,
   INTERNAL_SERVER_ERROR: 500,
   LMS_UNREACHABLE: 503,
 };
@@ -43,12 +44,11 @@ export function ltiRoutes(app: App): Router {
   router.get("/register{/:code}", registrationRoute(app));
   router.all("/login", loginRoute(app));
   router.all("/launch", launchRoute(app));
-  router.use(failurePage(app));
   return router;
 }
 
 /** The log never gets the request itself, which holds tokens, names and the LMS's session key. */
-function failurePage(app: App): ErrorRequestHandler {
+export function failurePage(app: App): ErrorRequestHandler {
   return (error: Error & { status?: number }, request, response, _next) => {
     const reference = randomBytes(4).toString("hex").toUpperCase();
     const unreadable = error.status !== undefined && error.status < 500;
@@ -59,8 +59,9 @@ function failurePage(app: App): ErrorRequestHandler {
       code: "INTERNAL_SERVER_ERROR",
       message: "Something went wrong on the Itemwise server. Try again, and if it goes on, tell the admin.",
     };
-    const { issuer, clientId } = response.locals;
-    if (known) app.log.warn({ reference, code, issuer, clientId }, message);
+    const { issuer, clientId } = Object.assign(response.locals, { code });
+    // A message can quote the request or the LMS.
+    if (known) app.log.warn({ reference, code, issuer, clientId }, "An LTI request was refused");
     else app.log.error({ reference, err: error, issuer, clientId }, "An LTI request failed");
 
     const failed = request.path.startsWith("/register")

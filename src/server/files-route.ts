@@ -4,21 +4,27 @@ import express, { type Router } from "express";
 import { FileError, UserError } from "../domain/errors.js";
 import { checkLimit, LIMITS } from "../formats/limits.js";
 import { globalId, localId } from "../resolvers/support/ids.js";
-import { requireSignedIn } from "../services/access.js";
+import { ANONYMOUS, requireSignedIn } from "../services/access.js";
 import { contextOf } from "../services/authentication.js";
 import type { App } from "../services/context.js";
 import { requireCourse } from "../services/courses.js";
 import { linkedData } from "../services/data-export.js";
 import { linkedExport } from "../services/export-links.js";
 import { linkedImage, storeUpload } from "../services/files.js";
+import { factsOf } from "./log.js";
+import type { RateLimiter } from "./rate-limit.js";
+
+/** How many requests each counts as. Images count as none, since one page of a quiz can hold many. */
+const COUNTS = { upload: 10, download: 10 };
 
 const readBody = promisify(express.raw({ type: () => true, limit: LIMITS.fileBytes }));
 
-export function filesRoute(app: App): Router {
+export function filesRoute(app: App, limiter: RateLimiter): Router {
   const router = express.Router();
 
   router.post("/", async (request, response) => {
-    const ctx = await contextOf(app, request.headers.authorization);
+    const ctx = (factsOf(response).ctx = await contextOf(app, request.headers.authorization));
+    await limiter.spend(ctx.caller, request.ip, COUNTS.upload);
     requireSignedIn(ctx.caller);
     const { courseId, name } = request.query;
     if (typeof courseId !== "string" || typeof name !== "string" || name === "" || name.length > 300) {
@@ -42,6 +48,7 @@ export function filesRoute(app: App): Router {
   });
 
   router.get("/exports/:link/:name", async (request, response) => {
+    await limiter.spend(ANONYMOUS, request.ip, COUNTS.download);
     const file = await linkedExport(app, request.params.link);
     if (!file) throw new UserError("NOT_FOUND", "This link has expired. Export the file again.");
     response.set({ "Content-Security-Policy": "sandbox; default-src 'none'", "Cache-Control": "no-store" });
@@ -49,6 +56,7 @@ export function filesRoute(app: App): Router {
   });
 
   router.get("/data/:link/:name", async (request, response) => {
+    await limiter.spend(ANONYMOUS, request.ip, COUNTS.download);
     const file = await linkedData(app, request.params.link);
     if (!file) throw new UserError("NOT_FOUND", "This link has expired. Export the data again.");
     response.set("Cache-Control", "no-store").attachment(file.fileName);

@@ -1,4 +1,3 @@
-import { destination, pino } from "pino";
 import { Database } from "../db/database.js";
 import { JobQueue } from "../db/job-queue.js";
 import { UserError } from "../domain/errors.js";
@@ -12,12 +11,13 @@ import { Keys } from "../services/keys.js";
 import { createGrading } from "../services/marking/graders.js";
 import { createModelCache } from "../services/predictions.js";
 import type { Config } from "./config.js";
+import { createLog } from "./log.js";
 import { generateSecret, readSecret, secretFile } from "./secret.js";
 import type { Shutdown } from "./shutdown.js";
 
 /** Opens what the API and the jobs share. */
 export async function openApp(config: Config, url: string, shutdown: Shutdown): Promise<App> {
-  const log = pino({ level: config.logLevel, serializers: { err: loggable } }, destination({ dest: 2, sync: true }));
+  const log = createLog(config.logLevel);
   const secret = readSecret(config);
 
   const db = await Database.open(config);
@@ -55,9 +55,4 @@ async function checkedKeys(db: Database, config: Config, secret: string | null):
     "This database was made with another secret, without which its tokens and students cannot be recognised. " +
       `Set ITEMWISE_SECRET to that secret${config.databaseUrl ? "" : `, or put it back in ${secretFile(config)}`}.`,
   );
-}
-
-/** A failed query carries its parameters, which can be students' names and answers. */
-function loggable(error: unknown): object {
-  return error instanceof Error ? { type: error.name, message: error.message, stack: error.stack } : { error };
 }

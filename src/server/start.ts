@@ -9,6 +9,7 @@ import { type Config, localUrl } from "./config.js";
 import { serveGraphql } from "./graphql.js";
 import { createHttpApp } from "./http.js";
 import { openApp } from "./open-app.js";
+import { RateLimiter } from "./rate-limit.js";
 import { Shutdown } from "./shutdown.js";
 
 export interface Running {
@@ -29,8 +30,9 @@ export function startServer(config: Config, { work = true } = {}): Promise<Runni
     const address = localUrl(config.host, (server.address() as AddressInfo).port);
 
     const app = await openApp(config, config.url ?? address, shutdown);
-    const graphql = await serveGraphql(app, server);
-    handle = createHttpApp(app, graphql.handlers, config.allowedOrigins);
+    const limiter = new RateLimiter(app, config.rateLimits);
+    const graphql = await serveGraphql(app, server, limiter);
+    handle = createHttpApp(app, graphql.handlers, config, limiter);
     // Requests end before the database that they use does.
     shutdown.add(() => Promise.all([graphql.closeSockets(), close(server)]));
     if (work) await runJobs(app, shutdown);

@@ -24,7 +24,7 @@ export function webRoute(app: App): Router {
   const files = express.static(WEB_APP, {
     setHeaders(response, path) {
       const policy = response.locals.policy ?? `${PAGE_POLICY}; frame-ancestors 'self'`;
-      if (path.endsWith(".html")) response.setHeader("Content-Security-Policy", policy);
+      response.setHeader("Content-Security-Policy", policy);
       // Vite puts a hash of the content in each asset's name.
       const asset = /[\\/]assets[\\/][^\\/]+$/.test(path);
       response.setHeader("Cache-Control", asset ? "public, max-age=31536000, immutable" : "no-cache");

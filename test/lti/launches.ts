@@ -4,7 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { UnsecuredJWT } from "jose";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { localId } from "../../src/resolvers/support/ids.js";
+import { readConfig } from "../../src/server/config.js";
 import { createHttpApp } from "../../src/server/http.js";
+import { RateLimiter } from "../../src/server/rate-limit.js";
 import { frameAncestors } from "../../src/services/platforms/platforms.js";
 import { type Claims, LTI, ROLE, student, teacher } from "./support/claims.js";
 import { codeOf, launch, login, postForm, registeredLms, sendLaunch } from "./support/launch.js";
@@ -248,9 +250,13 @@ export function launches() {
 
   it("keeps the public address's path", async () => {
     const { app, localUrl } = world.server;
-    const server = createHttpApp({ ...app, url: "https://example.invalid/tools/itemwise" }, [
-      (_request, _response, next) => next(),
-    ]).listen(0, "127.0.0.1");
+    const config = readConfig({});
+    const server = createHttpApp(
+      { ...app, url: "https://example.invalid/tools/itemwise" },
+      [(_request, _response, next) => next()],
+      config,
+      new RateLimiter(app, config.rateLimits),
+    ).listen(0, "127.0.0.1");
     await once(server, "listening");
     onTestFinished(() => void server.close());
     // As behind a proxy, the server is reached at another address than its public one.
