@@ -103,7 +103,8 @@ function withoutTotals(columns: Column[], rows: Row[]): Column[] {
   const addsUp = (total: Column, parts: Column[]): boolean =>
     parts.length >= 3 &&
     rows.length >= 5 &&
-    new Set(total.cells).size > 2 &&
+    // Letters count as 0 here, and zeros always add up.
+    new Set(total.cells.map(parseMark)).size > 2 &&
     rows.every(
       (row) => Math.abs(parts.reduce((sum, part) => sum + numberAt(row, part), 0) - numberAt(row, total)) < 0.02,
     );

@@ -142,6 +142,13 @@ describe("chosen options", () => {
     expect(marksOf(await read(...texts))).toEqual(expected);
   });
 
+  it("keep every column of letters, none of which is a total of the others", async () => {
+    const rows = ["Key,A,B,C,D,A,B", "s1,A,B,C,D,A,B", "s2,B,C,D,A,B,C", "s3,C,D,A,B,C,D", "s4,D,A,B,C,D,A"];
+    const dataset = await read(["student,a,b,c,d,e,f", ...rows].join("\n"));
+    expect(dataset.questions.map(({ id }) => id)).toEqual([..."abcdef"]);
+    expect(codesOf(dataset)).not.toContain("LEFT_OUT");
+  });
+
   it("count through the options in a file of questions", async () => {
     const options = ["Mean", "Mode"].map((text) => ({ text, correct: text === "Mode" }));
     const dataset = await read(
