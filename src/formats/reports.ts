@@ -19,8 +19,9 @@ export function digest(facts: unknown): string {
 
 /** Numbers each student's attempts at each quiz in order of time, keeping any gaps in the numbers that they have. */
 export function numberAttempts(attempts: DatasetAttempt[]): void {
-  const own = groupBy(attempts, (attempt) => `${attempt.quiz} ${attempt.student}`);
-  for (const list of own.values()) {
+  const quizzes = attempts.reduce((count, { quiz }) => Math.max(count, quiz + 1), 0);
+  for (const list of groupBy(attempts, ({ quiz, student }) => student * quizzes + quiz).values()) {
+    if (list.length === 1) continue;
     const timed = list.every((attempt) => attempt.startedAt !== null);
     list.sort((a, b) => (timed ? a.startedAt! - b.startedAt! : 0) || a.number - b.number);
     for (let at = 1; at < list.length; at++) list[at].number = Math.max(list[at].number, list[at - 1].number + 1);

@@ -18,9 +18,9 @@ export function formatTable<Row>(rows: Row[], columns: Column<Row>[]): string {
     columns.map(({ title }) => title),
     ...rows.map((row) => columns.map((column) => cut(printable(column.cell(row)), column.maxWidth ?? Infinity))),
   ];
-  const widths = columns.map((_, index) => lines.reduce((most, line) => Math.max(most, stringWidth(line[index])), 0));
+  const widths = columns.map((_, index) => lines.reduce((most, line) => Math.max(most, widthOf(line[index])), 0));
   const pad = (cell: string, index: number): string => {
-    const gap = " ".repeat(widths[index] - stringWidth(cell));
+    const gap = " ".repeat(widths[index] - widthOf(cell));
     return columns[index].align === "right" ? gap + cell : cell + gap;
   };
   return lines.map((line) => line.map(pad).join("  ").trimEnd()).join("\n");
@@ -30,9 +30,14 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
 }
 
+/** The library takes about 10 µs a character, which for a large bank is longer than the fit. */
+function widthOf(text: string): number {
+  return /^[ -~À-ɏ–…]*$/.test(text) ? text.length : stringWidth(text);
+}
+
 function cut(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text;
+  if (widthOf(text) <= width) return text;
   const characters = [...text].slice(0, width);
-  while (stringWidth(characters.join("")) >= width) characters.pop();
+  while (widthOf(characters.join("")) >= width) characters.pop();
   return `${characters.join("")}…`;
 }

@@ -11,21 +11,24 @@ export class ChosenOptions {
 
   /** `bits` counts the options of `source`, as its side held them. */
   of(question: number, source: number, bits: number, text: string | null): number {
-    const { pool, base, incoming } = this.context;
-    const { options } = pool.questions[question].content;
+    const { options } = this.context.pool.questions[question].content;
     if (options.length === 0) return 0;
-    const fromBits =
-      bits === 0
-        ? 0
-        : cached((this.known[question] ??= new Map()), source * 2 ** 32 + bits, () => {
-            const before =
-              source < pool.baseCount ? base.data.questions[source] : incoming.data.questions[source - pool.baseCount];
-            // A table of chosen options gives only their letters, which count through the question's own.
-            if (before.placeholder) return options.length >= 32 || bits < 2 ** options.length ? bits : 0;
-            return movedBits(bits, before.content.options, options);
-          });
+    const fromBits = bits === 0 ? 0 : this.moved(question, source, bits);
     if (fromBits !== 0 || text === null) return fromBits;
     return cached((this.known[question] ??= new Map()), text, () => chosenBits(options, text));
+  }
+
+  private moved(question: number, source: number, bits: number): number {
+    const { pool, base, incoming } = this.context;
+    const { options } = pool.questions[question].content;
+    const before =
+      source < pool.baseCount ? base.data.questions[source] : incoming.data.questions[source - pool.baseCount];
+    // A table of chosen options gives only their letters, which count through the question's own.
+    if (before.placeholder || before.content.options === options)
+      return options.length >= 32 || bits >>> options.length === 0 ? bits : 0;
+    return cached((this.known[question] ??= new Map()), source * 2 ** 32 + bits, () =>
+      movedBits(bits, before.content.options, options),
+    );
   }
 }
 

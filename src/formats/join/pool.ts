@@ -1,11 +1,14 @@
+import { cached } from "../../domain/collections.js";
 import type { Dataset, DatasetQuestion } from "../../domain/dataset.js";
-import { wordingHash } from "../../domain/question.js";
+import { type QuestionContent, wordingHash } from "../../domain/question.js";
 import { looseKey, summaryKey, summaryOf } from "../wording.js";
 
 /** How much is known of a question. When two turn out to be one, the better known is kept. */
 export const Known = { ID_ONLY: 0, FROM_REPORT: 1, FULLY: 2 } as const;
 
 const SAMPLE = 30;
+/** Files are joined one after another, and each join meets the same questions again. */
+const KEYS = new WeakMap<QuestionContent, Keys>();
 
 /** The questions of both sides of a join in one list, the base's first, with a record of which are really one. */
 export class QuestionPool {
@@ -52,7 +55,8 @@ export class QuestionPool {
   }
 
   keysOf(index: number): Keys {
-    return (this.keys[index] ??= keysOf(this.questions[index]));
+    const { content } = this.questions[index];
+    return (this.keys[index] ??= cached(KEYS, content, () => keysOf(content)));
   }
 
   /** `gone` is the same wording as `kept`, or is less known. */
@@ -86,7 +90,7 @@ export interface Keys {
   stem: string;
 }
 
-function keysOf({ content }: DatasetQuestion): Keys {
+function keysOf(content: QuestionContent): Keys {
   const summary = summaryOf(content);
   // A Canvas report writes a gap by its name in brackets, which the loose key drops.
   const stem = looseKey(content.text);

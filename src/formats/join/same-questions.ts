@@ -22,6 +22,7 @@ export function joinKnownQuestions(context: JoinContext): void {
 
   /** Pairs what is left, among the base's wordings with the same key. */
   function pairBy(keyFor: (index: number) => string, accept: (same: number, question: number) => boolean): void {
+    if (pairs.size === incoming.length) return;
     const wordings = [...Array(pool.baseCount).keys()].filter((index) => pool.known(index) === Known.FULLY);
     const groups = groupBy(wordings, keyFor);
     for (const question of incoming) {

@@ -26,6 +26,7 @@ export function matchQuizzes(context: JoinContext, bases: QuizView[], arrivals: 
     .flatMap((incoming) =>
       bases
         .filter((base) => base.quiz.source === incoming.quiz.source && !haveOtherIds(base.quiz, incoming.quiz))
+        .filter((base) => base.quiz.source !== "FILE" || shareHalfTheirColumns(base, incoming))
         .map((base) => {
           const match = {
             base,
@@ -95,12 +96,23 @@ function shareId(base: QuizView, incoming: QuizView): boolean {
   return base.quiz.aliases.some((alias) => incoming.quiz.aliases.includes(alias));
 }
 
-function groundForTables({ options }: JoinContext, { base, incoming, attempts }: QuizMatch): number {
+/** How many columns two tables share, and how many each has. */
+function columnCounts(base: QuizView, incoming: QuizView): [shared: number, ...own: number[]] {
   const labels = new Set(base.items.map((item) => idKey(item.label)));
-  const shared = incoming.items.filter((item) => labels.has(idKey(item.label))).length;
-  if (shared < Math.min(labels.size, incoming.items.length) / 2 || attempts.disprove) return Ground.NONE;
+  return [incoming.items.filter((item) => labels.has(idKey(item.label))).length, labels.size, incoming.items.length];
+}
+
+/** Other tables are not worth the pairing of their attempts. */
+function shareHalfTheirColumns(base: QuizView, incoming: QuizView): boolean {
+  const [shared, ...own] = columnCounts(base, incoming);
+  return shared >= Math.min(...own) / 2;
+}
+
+function groundForTables({ options }: JoinContext, { base, incoming, attempts }: QuizMatch): number {
+  if (attempts.disprove) return Ground.NONE;
   if (attempts.prove) return Ground.ATTEMPTS;
-  if (shared < Math.max(labels.size, incoming.items.length)) return Ground.NONE;
+  const [shared, ...own] = columnCounts(base, incoming);
+  if (shared < Math.max(...own)) return Ground.NONE;
   if (!hasPositionalIds(incoming)) return Ground.QUESTIONS;
   return options.together ? Ground.SHAPE : Ground.TOO_WEAK;
 }

@@ -4,7 +4,7 @@ import { ResponseStatus, type Dataset } from "../../domain/dataset.js";
 import { FileError } from "../../domain/errors.js";
 import { listed, quoted } from "../../domain/phrases.js";
 import { idKey } from "../reports.js";
-import { cellAt, isMissing, place, type Table } from "../table/table.js";
+import { isMissing, place, type Table } from "../table/table.js";
 import type { Key } from "./key.js";
 import type { MatrixLayout } from "./matrix-layout.js";
 import { readMatrixRows, startMatrix } from "./matrix-rows.js";
@@ -18,10 +18,11 @@ const TRUTHS = ["T", "F"];
 export function readOptionMatrix(table: Table, layout: MatrixLayout, key: Key): Dataset {
   const builder = new DatasetBuilder();
   startMatrix(table, layout, builder);
-  const used = layout.questions.map(() => new Set<string>());
-  readMatrixRows(table, layout, new DatasetBuilder(), (row) => {
-    layout.questions.forEach(({ column }, question) => used[question].add(tidy(cellAt(row, column))));
+  const typed = layout.questions.map(() => new Set<string>());
+  readMatrixRows(table, layout, new DatasetBuilder(), ({ cells }) => {
+    layout.questions.forEach(({ column }, question) => cells[column] && typed[question].add(cells[column]));
   });
+  const used = typed.map((cells) => new Set(Array.from(cells, (cell) => tidy(cell.trim()))));
   const everywhere = new Set([...used.flatMap((cells) => [...cells]), ...[...key.values()].map(tidy)]);
 
   const omissions = new Set<string>();
@@ -39,15 +40,17 @@ export function readOptionMatrix(table: Table, layout: MatrixLayout, key: Key): 
     });
     addPlainQuestion(builder, id, { type: right.length > 1 ? "MULTIPLE_CHOICE" : "SINGLE_CHOICE", options });
     setMaximum(builder, question, 1, 1);
-    return { column, labels, keyBits, bits: new Map<string, number>() };
+    return { column, labels, keyBits, bits: new Map<string, number | null>() };
   });
 
   readMatrixRows(table, layout, builder, (row, attempt) => {
     questions.forEach(({ column, labels, keyBits, bits }, question) => {
-      const cell = cellAt(row, column);
-      if (isMissing(cell)) return;
-      const chosen = cached(bits, cell, () => bitsOf(labels, tidy(cell)));
-      if (chosen === 0) omissions.add(cell);
+      const cell = row.cells[column];
+      const chosen = cell
+        ? cached(bits, cell, () => (isMissing(cell) ? null : bitsOf(labels, tidy(cell.trim()))))
+        : null;
+      if (chosen === null) return;
+      if (chosen === 0) omissions.add(cell.trim());
       const status = chosen === 0 ? ResponseStatus.BLANK : ResponseStatus.MARKED;
       builder.responses.add(attempt, question, status, Number(chosen === keyBits), { chosen });
     });
