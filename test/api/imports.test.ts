@@ -106,11 +106,17 @@ const REGRADED = edited(GRADES, (text) => text.replace("1.21,0.00,", "1.66,0.45,
 const EARLY = edited(GRADES, (text) => text.split("\n").slice(0, 21).join("\n"));
 
 describe("the three Moodle files", () => {
-  let course: Awaited<ReturnType<typeof newCourse>>;
   let expected: string[];
 
+  async function imported() {
+    const course = await newCourse();
+    await course.add(GRADES, RESPONSES, BACKUP);
+    return course;
+  }
+  beforeAll(async () => void (expected = await (await imported()).marks()));
+
   it("are previewed with nothing stored, and then give the figures that the command line gives", async () => {
-    course = await newCourse();
+    const course = await newCourse();
     const preview = await course.start([GRADES, RESPONSES, BACKUP]);
     expect(preview.status).toBe("READY");
     expect(preview.summary).toMatchObject({
@@ -142,10 +148,11 @@ describe("the three Moodle files", () => {
         expect(difficulty[figure]).toBeCloseTo(analysis.questions[index].difficulty[figure], 6);
       }
     }
-    expected = await course.marks();
+    expect(await course.marks()).toEqual(expected);
   });
 
   it("leave neither an email nor an upload behind", async () => {
+    const course = await imported();
     const tables = await server.ctx.db.query<{ name: string }>(
       "SELECT relname AS name FROM pg_stat_user_tables WHERE schemaname = 'public'",
     );
@@ -158,6 +165,7 @@ describe("the three Moodle files", () => {
   });
 
   it("change nothing when they come again, in German or one at a time", async () => {
+    const course = await imported();
     const before = await course.rows();
     for (const files of [
       [BACKUP, GRADES, RESPONSES],
@@ -171,6 +179,7 @@ describe("the three Moodle files", () => {
   });
 
   it("and then the admin's backup hold each attempt once", async () => {
+    const course = await imported();
     const { summary } = await course.add(ADMIN_BACKUP);
     expect(summary.changes).toMatchObject({ questionsAdded: 0, studentsAdded: 0, attemptsAdded: 0, marksChanged: 0 });
     expect(await course.marks()).toEqual(expected);
