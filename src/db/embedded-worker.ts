@@ -13,6 +13,12 @@ interface HostFileSystem {
   NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
 }
 
+/** PGlite's turn of the server's main loop. It unwinds by a throw, with this status after an ordinary SQL error. */
+interface MainLoop {
+  _PostgresMainLoopOnce(): void;
+}
+const SQL_ERROR_STATUS = 100;
+
 const { folder, fsyncs } = workerData as EmbeddedWorkerData;
 const port = parentPort!;
 
@@ -34,18 +40,38 @@ const database = await PGlite.create(folder, {
   return 0;
 };
 
+let parts: Uint8Array[] = [];
+
+function sendReply(): void {
+  port.postMessage(
+    parts,
+    parts.map((part) => part.buffer as ArrayBuffer),
+  );
+  parts = [];
+}
+
+// PGlite swallows a PANIC, as when the log cannot be written, and carries on in a broken state. It must crash instead,
+// so that the next start recovers from the log.
+const loop = database.Module as unknown as MainLoop;
+const turn = loop._PostgresMainLoopOnce;
+loop._PostgresMainLoopOnce = () => {
+  try {
+    turn();
+  } catch (error) {
+    if ((error as { status?: number }).status === SQL_ERROR_STATUS) throw error;
+    sendReply();
+    process.exit(1);
+  }
+};
+
 async function answer(request: Uint8Array | "close"): Promise<void> {
   if (request === "close") {
     await database.close();
     port.close();
     return;
   }
-  const parts: Uint8Array[] = [];
   await database.execProtocolRawStream(request, { syncToFs: false, onRawData: (bytes) => parts.push(bytes.slice()) });
-  port.postMessage(
-    parts,
-    parts.map((part) => part.buffer as ArrayBuffer),
-  );
+  sendReply();
 }
 
 let queue = Promise.resolve();

@@ -8,6 +8,9 @@ const STALE_MS = 10_000;
 /** Well under the time that it takes to lose the lock. */
 const TRUSTED_MS = 1000;
 
+// proper-lockfile's exit hook would turn a write over a file-size limit, which Node reports as an error, into a kill.
+process.on("SIGXFSZ", () => {});
+
 /** Two processes on one folder would silently lose each other's writes. */
 export class FolderLock {
   private readonly id = randomUUID();
