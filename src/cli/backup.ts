@@ -12,7 +12,10 @@ export const backupCommand = new Command("backup")
     const { writeBackup } = await import("../db/backup.js");
     const { embeddedFolder } = await import("../db/embedded.js");
     const config = await settings();
-    const empty = new UserError("NOT_INSTALLED", "There is no database to back up. Run this with the server's settings.");
+    const empty = new UserError(
+      "NOT_INSTALLED",
+      "There is no database to back up. Run this with the server's settings.",
+    );
     if (!config.databaseUrl && !existsSync(embeddedFolder(config.dataDir))) throw empty;
     await withDatabase(config, async (db) => {
       const [{ installed }] = await db.query<{ installed: boolean }>(

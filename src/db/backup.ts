@@ -91,7 +91,9 @@ export async function restoreBackup(db: Database, file: string): Promise<void> {
       }
     } catch (error) {
       // Damage can show in the rows before the checksum at the file's end is reached.
-      throw error instanceof SyntaxError || BAD_CONTENT.test((error as { code?: string }).code ?? "") ? notABackup(file) : error;
+      throw error instanceof SyntaxError || BAD_CONTENT.test((error as { code?: string }).code ?? "")
+        ? notABackup(file)
+        : error;
     }
     if (!tables) throw notABackup(file);
   });

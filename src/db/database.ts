@@ -1,5 +1,6 @@
 import "reflect-metadata";
 import { AsyncLocalStorage } from "node:async_hooks";
+import type { PoolConfig } from "pg";
 import { DataSource, MigrationExecutor, type EntityManager, type EntityTarget, type ObjectLiteral } from "typeorm";
 import { UserError } from "../domain/errors.js";
 import * as entities from "../entities/index.js";
@@ -21,8 +22,19 @@ interface Transaction {
 const MIGRATION_LOCK = 0x17e3;
 const INSERT_BATCH = 2000;
 
+/** Each end must notice that the other's machine has gone, or a query would hang and a course stay locked for hours. */
+const SERVER_POOL: PoolConfig = {
+  connectionTimeoutMillis: 30_000,
+  keepAlive: true,
+  keepAliveInitialDelayMillis: 15_000,
+  onConnect: (client) =>
+    client.query("SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4"),
+};
+
 export class Database {
   private readonly transactions = new AsyncLocalStorage<Transaction>();
+  private readonly underWay = new Set<Promise<unknown>>();
+  private closing = false;
 
   private constructor(
     readonly source: DataSource,
@@ -34,7 +46,7 @@ export class Database {
     const source = new DataSource({
       type: "postgres",
       url: databaseUrl ?? undefined,
-      extra: embedded?.poolConfig ?? { connectionTimeoutMillis: 30_000 },
+      extra: embedded?.poolConfig ?? SERVER_POOL,
       entities: Object.values(entities).filter((entity) => typeof entity === "function"),
       migrations,
       installExtensions: false,
@@ -57,6 +69,7 @@ export class Database {
    * pool from inside a transaction would wait for itself.
    */
   get manager(): EntityManager {
+    if (this.closing) throw new Error("Connection terminated, since this process is stopping.");
     return this.current?.manager ?? this.source.manager;
   }
 
@@ -67,7 +80,7 @@ export class Database {
   ): Promise<T> {
     if (this.current) return work();
     const afterCommit: (() => void)[] = [];
-    const result = await this.source.transaction(isolation, async (manager) => {
+    const running = this.manager.transaction(isolation, async (manager) => {
       const transaction = { manager, open: true, afterCommit };
       try {
         return await this.transactions.run(transaction, work);
@@ -75,6 +88,8 @@ export class Database {
         transaction.open = false;
       }
     });
+    this.underWay.add(running);
+    const result = await running.finally(() => this.underWay.delete(running));
     for (const action of afterCommit) action();
     return result;
   }
@@ -86,11 +101,12 @@ export class Database {
 
   /** Columns are named as the entities' properties, so raw rows have an entity's shape. */
   async query<Row>(sql: string, parameters: unknown[] = []): Promise<Row[]> {
-    const runner = this.manager.queryRunner ?? this.source.createQueryRunner();
+    const joined = this.manager.queryRunner;
+    const runner = joined ?? this.source.createQueryRunner();
     try {
       return (await runner.query(sql, parameters, true)).records as Row[];
     } finally {
-      if (runner !== this.manager.queryRunner) await runner.release();
+      if (!joined) await runner.release();
     }
   }
 
@@ -144,7 +160,10 @@ export class Database {
     for (const { name } of grown) await this.query(`ANALYZE ${name}`);
   }
 
+  /** Open transactions end first. TypeORM would hand their connections on as they are, for another to commit half. */
   async close(): Promise<void> {
+    this.closing = true;
+    await Promise.allSettled(this.underWay);
     await this.source.destroy();
     await this.embedded?.close();
   }

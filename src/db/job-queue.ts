@@ -11,7 +11,18 @@ export interface QueueOptions {
 /** Where a message goes once its retries are spent, also when the process that held it died. */
 export const ABANDONED = "ABANDONED";
 
-/** Durable, at-least-once delivery of job ids, on the same connection pool as everything else. */
+/** A process that has been silent about its job for this long is taken to be dead. */
+const SILENCE_SECONDS = 15;
+
+interface Message {
+  id: number;
+  courseId: number;
+}
+
+/**
+ * Durable, at-least-once delivery of job ids, on the same connection pool as everything else. In each queue, a course's
+ * messages are handled one at a time, however many processes there are.
+ */
 export class JobQueue {
   private readonly workers = new Map<string, string>();
 
@@ -29,18 +40,19 @@ export class JobQueue {
       db: { executeSql: (sql, parameters) => executeOnPool(database, sql, parameters) },
       backend: database.embedded ? "pglite" : "postgres",
       schedule: false,
-      superviseIntervalSeconds: 15,
-      monitorIntervalSeconds: 15,
+      superviseIntervalSeconds: 5,
+      monitorIntervalSeconds: 4,
     });
     boss.on("error", onError);
     await boss.start();
     await boss.createQueue(ABANDONED);
     for (const [name, { retryLimit, retryDelaySeconds }] of Object.entries(queues)) {
       await boss.createQueue(name, {
+        policy: "singleton",
         retryLimit,
         retryDelay: retryDelaySeconds,
         retryBackoff: true,
-        heartbeatSeconds: 60,
+        heartbeatSeconds: SILENCE_SECONDS,
         expireInSeconds: 6 * 3600,
         deadLetter: ABANDONED,
       });
@@ -49,24 +61,34 @@ export class JobQueue {
   }
 
   /** Inside a transaction, the message is sent if and only if that commits. */
-  async send(queue: string, jobId: number, delaySeconds = 0): Promise<void> {
+  async send(queue: string, { id: jobId, courseId }: Message, delaySeconds = 0): Promise<void> {
     const db = {
       executeSql: async (sql: string, values?: unknown[]) => ({ rows: await this.database.query(sql, values) }),
     };
-    await this.boss.send(queue, { jobId }, { db, startAfter: delaySeconds });
+    await this.boss.send(queue, { jobId }, { db, singletonKey: String(courseId), startAfter: delaySeconds });
     const worker = this.workers.get(queue);
     if (worker && delaySeconds === 0) this.database.afterCommit(() => this.boss.notifyWorker(worker));
   }
 
   async work(queue: string, handle: (jobId: number) => Promise<void>): Promise<void> {
-    const worker = await this.boss.work<{ jobId: number }>(queue, async ([message]) => {
-      await handle(message.data.jobId);
+    const options = { heartbeatRefreshSeconds: SILENCE_SECONDS / 5 };
+    const worker = await this.boss.work<{ jobId: number }>(queue, options, async ([message]) => {
+      await handle(message.data.jobId).catch(() => {
+        // pg-boss stores what is thrown, and a failed query carries its parameters: names and answers.
+        throw new Error("See the log.");
+      });
       // Looks for the next message at once, rather than at the next poll.
       this.boss.notifyWorker(worker);
     });
     this.workers.set(queue, worker);
   }
 
+  /** The ids of the jobs whose messages wait or are being handled, as SQL. */
+  get heldJobIds(): string {
+    return `SELECT (data->>'jobId')::int FROM pgboss.job WHERE state < 'completed'`;
+  }
+
+  /** A job that does not end in time goes back to the queue. */
   async stop(): Promise<void> {
     await this.boss.stop({ graceful: true, timeout: 10_000, close: false });
   }

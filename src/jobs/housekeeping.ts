@@ -4,6 +4,7 @@ import { deleteExpiredSessions } from "../services/authentication.js";
 import { scheduleCanvasSyncs } from "../services/connections/canvas-sync.js";
 import type { App } from "../services/context.js";
 import { deleteAbandonedUploads } from "../services/files.js";
+import { requeueLostJobs } from "../services/jobs.js";
 import { deleteExpiredLtiRecords } from "../services/platforms/records.js";
 import { deleteOldRateCounts } from "../services/rate-counts.js";
 
@@ -15,6 +16,7 @@ const CHORES: ((app: App) => Promise<void>)[] = [
   deleteExpiredLtiRecords,
   deleteOldRateCounts,
   finishOverdue,
+  requeueLostJobs,
   tidyPassback,
   scheduleCanvasSyncs,
   (app) => app.db.maintain(),

@@ -5,11 +5,12 @@ import { calibrate } from "../services/calibrations.js";
 import { syncCanvas } from "../services/connections/canvas-sync.js";
 import type { App } from "../services/context.js";
 import { runImport } from "../services/imports.js";
-import { abandonJob, type JobHandler, runJob } from "../services/jobs.js";
+import { abandonJob, type JobHandler, requeueLostJobs, runJob } from "../services/jobs.js";
 import { syncRoster } from "../services/platforms/roster.js";
 import { prepareGrading } from "../services/marking/graders.js";
 
-const RETRY_SOON: QueueOptions = { retryLimit: 2, retryDelaySeconds: 2 };
+/** A restart or an outage during a job uses up a try too. */
+const RETRY_SOON: QueueOptions = { retryLimit: 4, retryDelaySeconds: 2 };
 
 /** Each kind has a queue of its own, and a process runs one job of a kind at a time. */
 export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
@@ -23,6 +24,7 @@ export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
 };
 
 export async function startWorking(app: App): Promise<void> {
+  await requeueLostJobs(app);
   for (const [kind, { handler }] of Object.entries(JOBS)) await app.queue.work(kind, (id) => runJob(app, id, handler));
   await app.queue.work(ABANDONED, (id) => abandonJob(app, id));
 }

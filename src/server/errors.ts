@@ -1,6 +1,7 @@
 import { unwrapResolverError } from "@apollo/server/errors";
 import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import type { Logger } from "pino";
+import { outageOf } from "../db/outage.js";
 import { AccessError } from "../services/access.js";
 import { asUserError } from "../services/validation.js";
 
@@ -14,7 +15,12 @@ export function publicError(error: unknown, log: Logger): PublicError {
   const known = error instanceof AccessError ? error : asUserError(error);
   if (known) return { code: known.code, message: known.message };
   log.error({ err: error }, "A request failed");
-  return { code: "INTERNAL_SERVER_ERROR", message: "Something went wrong on the server. Its log has the cause." };
+  return (
+    outageOf(error) ?? {
+      code: "INTERNAL_SERVER_ERROR",
+      message: "Something went wrong on the server. Its log has the cause.",
+    }
+  );
 }
 
 export function formatGraphqlError(

@@ -21,6 +21,8 @@ const STATUSES: Record<string, number> = {
   BODY_TOO_LARGE: 413,
   RATE_LIMITED: 429,
   INTERNAL_SERVER_ERROR: 500,
+  DATABASE_UNAVAILABLE: 503,
+  DISK_FULL: 507,
 };
 /** A route that sends a page sets a policy of its own. */
 const HEADERS = {

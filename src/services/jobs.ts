@@ -37,7 +37,7 @@ export function listJobs(
 export function enqueue(app: App, { courseId, kind, payload = {}, delaySeconds }: JobRequest): Promise<Job> {
   return app.db.transaction(async () => {
     const [job] = await app.db.insert(Job, [{ courseId, kind, payload }]);
-    await app.queue.send(kind, job.id, delaySeconds);
+    await app.queue.send(kind, job, delaySeconds);
     return job;
   });
 }
@@ -52,17 +52,21 @@ export function enqueueOnce(ctx: Context, request: JobRequest): Promise<Job> {
       [courseId, kind, payload],
     );
     if (!waiting) return enqueue(ctx, request);
-    if (!delaySeconds) await ctx.queue.send(kind, waiting.id);
+    if (!delaySeconds) await ctx.queue.send(kind, waiting);
     return waiting;
   });
 }
 
 export async function runJob(app: App, id: number, handler: JobHandler): Promise<void> {
-  const [job] = await app.db.query<Job>(
-    `UPDATE job SET status = 'RUNNING' WHERE id = $1 AND ${UNFINISHED} RETURNING *`,
+  const [job] = await app.db.query<Job & { was: JobStatus }>(
+    `UPDATE job SET status = 'RUNNING' WHERE id = $1 AND ${UNFINISHED}
+     RETURNING *, (SELECT status FROM job WHERE id = $1) AS was`,
     [id],
   );
   if (!job) return;
+  if (job.was === "RUNNING") {
+    app.log.warn({ jobId: id, kind: job.kind, progress: job.progress }, "Starting an interrupted job again");
+  }
   try {
     await handler({ ...app, caller: jobCaller(job.courseId) }, job, async (progress, step) => {
       await app.db.manager.update(Job, id, { progress, step });
@@ -74,6 +78,14 @@ export async function runJob(app: App, id: number, handler: JobHandler): Promise
     app.log.error({ err: error, jobId: id, kind: job.kind }, "A job failed");
     throw error;
   }
+}
+
+/** Queues again the unfinished jobs that the queue knows nothing of, as after a restore. */
+export async function requeueLostJobs(app: App): Promise<void> {
+  const lost = await app.db.query<Job>(
+    `SELECT * FROM job WHERE ${UNFINISHED} AND id NOT IN (${app.queue.heldJobIds}) ORDER BY id`,
+  );
+  for (const job of lost) await app.queue.send(job.kind, job);
 }
 
 export function abandonJob(app: App, id: number): Promise<void> {

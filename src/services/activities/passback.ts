@@ -15,7 +15,7 @@ import { queueScores } from "./outcomes.js";
 /** The wait after each failed try: about two days in all. */
 const BACKOFF_SECONDS = [5, 20, 60, 300, 900, 3600, 4 * 3600, 8 * 3600, 12 * 3600, 24 * 3600];
 /** A score that a dead process was sending is taken up again after this long. */
-const LEASE_SECONDS = 120;
+const LEASE_SECONDS = 15;
 /** Gradebooks round to about five places. */
 const SAME_SHARE = 1e-4;
 
