@@ -20,7 +20,7 @@ export async function mapQuestions(ctx: Context, courseId: number): Promise<Ques
     .limit(MAX_MAPPED)
     .getRawMany<CurrentQuestion>();
   const texts = sample.map(({ content }) => content.text);
-  const embeddings = texts.length > 0 ? await ctx.inference.embed(texts, "bulk") : null;
+  const embeddings = texts.length > 0 ? await ctx.inference.embed(texts, "bulk", "questions") : null;
   const vectors = embeddings
     ? texts.map((_, at) => embeddings.values.slice(at * embeddings.width, (at + 1) * embeddings.width))
     : wordVectors(texts);

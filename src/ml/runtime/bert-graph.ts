@@ -16,7 +16,8 @@ export interface BertOptions extends BertShape {
   precision: Precision;
   /** Whether batches hold padding that attention must not see. */
   padded: boolean;
-  pooling: Pooling;
+  /** Null for each token's state. */
+  pooling: Pooling | null;
 }
 
 /** The word embeddings, which are most of a multilingual model. Every precision shares them. */
@@ -56,6 +57,11 @@ export class BertWriter {
     let hidden = this.embeddings(ids, positions);
     for (let layer = 0; layer < options.layers; layer++) {
       hidden = this.layer(hidden, `encoder.layer.${layer}`, attentionBias);
+    }
+    if (options.pooling === null) {
+      const states = graph.node("Cast", [hidden], { to: ELEMENT_TYPES.float32 });
+      graph.output("states", states, "float32", ["texts", "tokens", this.width]);
+      return graph.toBytes();
     }
     const pooled =
       options.pooling === "mean"

@@ -22,6 +22,8 @@ export interface Checkpoint {
   folder: string;
   maxTokens: number;
   pooling: Pooling;
+  /** Set where only this many lower layers run, and give a `Reading` of each text in place of its vector. */
+  depth?: number;
   /** Set for a DeBERTa classifier, which reads the two texts of a `textPair` and is no sentence encoder. */
   classifiesPairs?: boolean;
   /** Set where we can build our own graph from the weights; otherwise the model's own ONNX file runs as it is. */

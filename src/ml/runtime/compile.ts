@@ -20,7 +20,8 @@ export function compiledFolder({ revision }: Checkpoint, cacheDir: string): stri
 export function compileGraph(checkpoint: Checkpoint, plan: Plan, cacheDir: string, report: Report): string {
   if (!checkpoint.bert) return join(checkpoint.folder, ONNX_FILE);
   const folder = compiledFolder(checkpoint, cacheDir);
-  const graph = join(folder, `${plan.precision}${plan.padded ? "-padded" : ""}.onnx`);
+  const { depth } = checkpoint;
+  const graph = join(folder, `${plan.precision}${plan.padded ? "-padded" : ""}${depth ? `-lower${depth}` : ""}.onnx`);
   const table = join(folder, WORD_TABLE_FILE);
   if (existsSync(graph) && existsSync(table)) return graph;
 
@@ -29,7 +30,8 @@ export function compileGraph(checkpoint: Checkpoint, plan: Plan, cacheDir: strin
   try {
     if (!existsSync(table)) writeAtomically(table, wordTable(weights));
     const write = checkpoint.classifiesPairs ? debertaGraph : bertGraph;
-    writeAtomically(graph, [write(weights, { ...checkpoint.bert, ...plan, pooling: checkpoint.pooling })]);
+    const extent = depth ? { layers: depth, pooling: null } : { pooling: checkpoint.pooling };
+    writeAtomically(graph, [write(weights, { ...checkpoint.bert, ...plan, ...extent })]);
   } finally {
     weights.close();
   }

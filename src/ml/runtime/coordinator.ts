@@ -2,6 +2,7 @@
 import { parentPort } from "node:worker_threads";
 import { Encoder, type EncoderSettings } from "./encoder.js";
 import type { Embeddings } from "./inference.js";
+import type { PackedReadings } from "./reading.js";
 import type { Device, Priority, Shelf } from "./settings.js";
 import { serve } from "./thread.js";
 
@@ -23,6 +24,8 @@ const api = {
   },
   embed: (texts: string[], priority: Priority, shelf: Shelf): Promise<Embeddings> =>
     encoder!.embed(texts, priority, shelf),
+  read: (texts: string[], priority: Priority, topLayers: number): Promise<PackedReadings> =>
+    encoder!.read(texts, priority, topLayers),
   stop: async (): Promise<void> => encoder?.stop(),
 };
 

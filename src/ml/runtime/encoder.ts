@@ -1,13 +1,17 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { cached } from "../../domain/collections.js";
+import { UserError } from "../../domain/errors.js";
 import { cosine } from "../text/vectors.js";
 import { openCheckpoint, type Checkpoint } from "./checkpoint.js";
 import { compiledFolder, compileGraph, GRAPH_VERSION } from "./compile.js";
 import { deviceMissing, planFor, usableDevices, type Plan } from "./devices.js";
 import { Engine } from "./engine.js";
 import { writeAtomically } from "./files.js";
-import type { Embeddings } from "./inference.js";
+import { WEIGHTS_FILE } from "./hub.js";
+import type { Embeddings, EncoderIdentity } from "./inference.js";
+import type { PackedReadings } from "./reading.js";
 import {
   type Device,
   type HubSettings,
@@ -23,6 +27,10 @@ import { VectorCache } from "./vector-cache.js";
 
 export type EncoderSettings = Omit<InferenceSettings, "onProgress"> & { encoder: string; hub: HubSettings };
 export type Report = (message: string, fraction: number | null, device?: Device) => void;
+
+const READINGS = "question-readings";
+/** Enough for about 50,000 questions. */
+const READINGS_BYTES = 2 * 2 ** 30;
 
 const TRIAL_TEXTS = [
   "Which of these best explains why the seasons change?",
@@ -41,6 +49,8 @@ export class Encoder {
   private plans: Plan[] = [];
   private active!: Promise<Engine>;
   private readonly engines = new Set<Engine>();
+  /** By depth: the lower layers alone, under the active engine's plan. */
+  private readonly readers = new Map<number, Promise<Engine>>();
   private stopped = false;
 
   constructor(
@@ -72,19 +82,27 @@ export class Encoder {
     if (device === "cuda" || device === "webgpu") this.plans.push(...plansOn("cpu"));
   }
 
-  async embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Embeddings> {
-    for (;;) {
-      const active = this.active;
-      const engine = await active;
-      try {
-        const { name, revision } = this.checkpoint;
-        const values = await engine.embed(texts, priority, shelf);
-        return { encoder: { name, revision, precision: engine.plan.precision }, width: engine.width, values };
-      } catch (error) {
-        // The whole job runs again, so that its rows never mix two precisions.
-        if (this.active === active) this.active = this.replace(engine, error);
-      }
+  embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Embeddings> {
+    return this.onActive(async (engine, encoder) => {
+      const { values } = await engine.embed(texts, priority, shelf);
+      return { encoder, width: engine.width, values };
+    });
+  }
+
+  /** Questions' texts, as the frozen layers leave them. */
+  async read(texts: string[], priority: Priority, topLayers: number): Promise<PackedReadings> {
+    const { bert, name, folder } = this.checkpoint;
+    const most = bert ? bert.layers - 1 : 0;
+    if (topLayers > most) {
+      throw new UserError("TOO_MANY_LAYERS", `At most ${most} of the layers of ${name} can be trained.`, "topLayers");
     }
+    // With nothing on top, the middle layer says more about difficulty than the last, at half the cost.
+    const depth = !bert ? 1 : topLayers > 0 ? bert.layers - topLayers : Math.ceil(bert.layers / 2);
+    const top = bert && topLayers > 0 ? { ...bert, first: depth, weights: join(folder, WEIGHTS_FILE) } : null;
+    return this.onActive(async ({ plan }, encoder) => {
+      const reader = await cached(this.readers, depth, () => this.startReader(plan, depth));
+      return { encoder, width: reader.width, top, ...(await reader.embed(texts, priority, "questions")) };
+    });
   }
 
   async stop(): Promise<void> {
@@ -92,9 +110,24 @@ export class Encoder {
     await Promise.all([...this.engines].map((engine) => engine.close()));
   }
 
+  private async onActive<Result>(job: (engine: Engine, encoder: EncoderIdentity) => Promise<Result>): Promise<Result> {
+    for (;;) {
+      const active = this.active;
+      const engine = await active;
+      try {
+        const { name, revision } = this.checkpoint;
+        return await job(engine, { name, revision, precision: engine.plan.precision });
+      } catch (error) {
+        // The whole job runs again, so that its rows never mix two precisions.
+        if (this.active === active) this.active = this.replace(engine, error);
+      }
+    }
+  }
+
   private replace(failed: Engine, error: unknown): Promise<Engine> {
     const { device } = failed.plan;
-    void failed.close();
+    for (const engine of this.engines) void engine.close();
+    this.readers.clear();
     if (device !== "cpu") this.plans = this.plans.filter((plan) => plan.device !== device);
     return this.nextEngine(` It moved there when ${device} failed: ${messageOf(error)}`);
   }
@@ -104,9 +137,8 @@ export class Encoder {
     for (let plan = this.plans.shift(); plan && !this.stopped; plan = this.plans.shift()) {
       try {
         const engine = await this.passTrial(plan);
-        const { name, revision } = this.checkpoint;
-        const shape = plan.padded ? `-${plan.batchTokens}` : "";
-        const key = `${revision}-${GRAPH_VERSION}-${plan.device}-${plan.precision}${shape}`;
+        const { name } = this.checkpoint;
+        const key = this.cacheKey(plan);
         for (const [shelf, folder] of Object.entries(SHELVES)) {
           engine.caches.set(shelf as Shelf, new VectorCache(join(this.settings.cacheDir, folder), key, engine.width));
         }
@@ -120,11 +152,22 @@ export class Encoder {
     throw failure;
   }
 
+  private async startReader(plan: Plan, depth: number): Promise<Engine> {
+    const reader = await this.startEngine(plan, { ...this.checkpoint, depth });
+    const key = `${this.cacheKey(plan)}-lower${depth}`;
+    reader.caches.set("questions", new VectorCache(join(this.settings.cacheDir, READINGS), key, null, READINGS_BYTES));
+    return reader;
+  }
+
+  private cacheKey({ device, precision, padded, batchTokens }: Plan): string {
+    return `${this.checkpoint.revision}-${GRAPH_VERSION}-${device}-${precision}${padded ? `-${batchTokens}` : ""}`;
+  }
+
   private async passTrial(plan: Plan): Promise<Engine> {
     const expected = await this.trialReference();
     const engine = await this.startEngine(plan);
     try {
-      const actual = await engine.embed(TRIAL_TEXTS, "interactive");
+      const { values: actual } = await engine.embed(TRIAL_TEXTS, "interactive");
       const row = (values: Float32Array, at: number): Float32Array =>
         values.subarray(at * engine.width, (at + 1) * engine.width);
       const agreement = Math.min(...TRIAL_TEXTS.map((_, at) => cosine(row(actual, at), row(expected, at))));
@@ -140,16 +183,16 @@ export class Encoder {
     const path = join(compiledFolder(this.checkpoint, this.settings.cacheDir), "trial.json");
     if (!existsSync(path)) {
       const engine = await this.startEngine(planFor("cpu", "fp32", { threads: 1 }));
-      const values = await engine.embed(TRIAL_TEXTS, "interactive").finally(() => engine.close());
+      const { values } = await engine.embed(TRIAL_TEXTS, "interactive").finally(() => engine.close());
       writeAtomically(path, [Buffer.from(JSON.stringify([...values]))]);
     }
     return Float32Array.from(JSON.parse(readFileSync(path, "utf8")) as number[]);
   }
 
-  private async startEngine(plan: Plan): Promise<Engine> {
+  private async startEngine(plan: Plan, checkpoint = this.checkpoint): Promise<Engine> {
     if (this.stopped) throw new Error("Inference was shut down.");
-    const graph = compileGraph(this.checkpoint, plan, this.settings.cacheDir, this.report);
-    const engine = new Engine(plan, this.checkpoint, this.tokenizer);
+    const graph = compileGraph(checkpoint, plan, this.settings.cacheDir, this.report);
+    const engine = new Engine(plan, checkpoint, this.tokenizer);
     this.engines.add(engine);
     await engine.load(graph);
     return engine;

@@ -2,6 +2,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { BatchQueue } from "./batch-queue.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { Plan } from "./devices.js";
+import { joinRows, type Rows, splitRows } from "./rows.js";
 import type { RunnerApi } from "./runner.js";
 import type { Priority, Shelf } from "./settings.js";
 import { Thread } from "./thread.js";
@@ -18,7 +19,7 @@ interface Work {
 
 interface Job {
   cache: VectorCache | undefined;
-  values: Float32Array;
+  rows: Float32Array[];
   /** How many of its rows are queued or running. */
   open: number;
   /** Called whenever that falls, or the engine fails. */
@@ -73,10 +74,10 @@ export class Engine {
     }
   }
 
-  async embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Float32Array> {
+  async embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Rows> {
     const cache = this.caches.get(shelf);
     cache?.dropDeleted();
-    const job: Job = { cache, values: new Float32Array(texts.length * this.width), open: 0, wake: () => undefined };
+    const job: Job = { cache, rows: new Array<Float32Array>(texts.length), open: 0, wake: () => undefined };
     const drainTo = async (open: number): Promise<void> => {
       while (job.open > open && !this.failure) await new Promise<void>((resolve) => (job.wake = resolve));
       if (this.failure) throw this.failure;
@@ -94,7 +95,7 @@ export class Engine {
       }
       this.dispatch();
       await drainTo(0);
-      return job.values;
+      return joinRows(job.rows);
     } finally {
       this.jobs.delete(job);
     }
@@ -116,7 +117,8 @@ export class Engine {
     const key = textKey(text);
     let work = this.work.get(key);
     if (!work) {
-      if (job.cache?.read(key, job.values, row)) return;
+      const cached = job.cache?.read(key);
+      if (cached) return void (job.rows[row] = cached);
       work = { key, cache: job.cache, ids: this.tokenizer.encode(text), rows: [] };
       this.work.set(key, work);
       this.queue.add(work, priority);
@@ -139,11 +141,11 @@ export class Engine {
       const runner = this.idle.pop()!;
       const start = performance.now();
       this.run(runner, batch.items, batch.rows, batch.columns)
-        .then(({ values }) => {
+        .then((rows) => {
           this.msPerToken += ((performance.now() - start) / (batch.rows * batch.columns) - this.msPerToken) / 8;
           this.idle.push(runner);
           this.dispatch();
-          this.deliver(batch.items, values);
+          this.deliver(batch.items, splitRows(rows));
         })
         .catch((error: unknown) => this.fail(error));
     }
@@ -158,19 +160,18 @@ export class Engine {
     const ids = new Int32Array(rows * columns);
     items.forEach((item, row) => ids.set(item.ids, row * columns));
     const lengths = Int32Array.from(items, (item) => item.ids.length);
-    return runner.call("run", { ids, rows, columns, lengths, pooling: this.checkpoint.pooling });
+    const { depth, pooling } = this.checkpoint;
+    return runner.call("run", { ids, rows, columns, lengths, pooling: depth ? null : pooling });
   }
 
-  private deliver(items: Work[], values: Float32Array): void {
-    const vectorOf = (at: number): Float32Array => values.subarray(at * this.width, (at + 1) * this.width);
+  private deliver(items: Work[], vectors: Float32Array[]): void {
     for (const cache of this.caches.values()) {
-      cache.write(items.flatMap((item, at) => (item.cache === cache ? { key: item.key, vector: vectorOf(at) } : [])));
+      cache.write(items.flatMap((item, at) => (item.cache === cache ? { key: item.key, vector: vectors[at] } : [])));
     }
     items.forEach(({ key, rows }, at) => {
-      const vector = vectorOf(at);
       this.work.delete(key);
       for (const { job, row } of rows) {
-        job.values.set(vector, row * this.width);
+        job.rows[row] = vectors[at];
         job.open--;
       }
     });

@@ -2,6 +2,9 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { UserError } from "../../domain/errors.js";
 import type { CoordinatorApi, CoordinatorEvent } from "./coordinator.js";
+import type { HeadApi, HeadModel } from "./head-runner.js";
+import { type Readings, unpackReadings } from "./reading.js";
+import type { Feeds } from "./session.js";
 import { hubSettings, type InferenceSettings, type Precision, type Priority, type Shelf, SHELVES } from "./settings.js";
 import { messageOf, Thread } from "./thread.js";
 
@@ -31,10 +34,14 @@ const INTERACTIVE_TEXTS = 256;
 /** How many texts may wait. A larger job is still taken when it is alone. */
 const WAITING_TEXTS: Record<Priority, number> = { interactive: 4096, bulk: 500_000 };
 
+/** Few enough that an interactive request is not kept waiting. */
+const HEAD_INPUTS_A_TURN = 16;
+
 /** The process's one way to run a model. All the work happens on other threads. */
 export class Inference {
   private current: InferenceStatus;
   private thread: Thread<CoordinatorApi, CoordinatorEvent> | null = null;
+  private heads: Thread<HeadApi> | null = null;
   private started: Promise<void> | null = null;
   private readonly waiting: Record<Priority, number> = { interactive: 0, bulk: 0 };
 
@@ -56,7 +63,33 @@ export class Inference {
   }
 
   /** Null while the encoder is not ready. Refuses with `BUSY` when too many texts are waiting. */
-  async embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Embeddings | null> {
+  embed(texts: string[], priority: Priority, shelf: Shelf = "personal"): Promise<Embeddings | null> {
+    return this.queue(texts, priority, (lane) => this.thread!.call("embed", texts, lane, shelf));
+  }
+
+  /** The same for questions' texts, token by token, from the layers that lie under that many trained ones. */
+  async read(texts: string[], priority: Priority, topLayers: number): Promise<Readings | null> {
+    const packed = await this.queue(texts, priority, (lane) => this.thread!.call("read", texts, lane, topLayers));
+    return packed && unpackReadings(packed);
+  }
+
+  /** Runs a model that was trained on such readings, once for each input, so that none depends on another. */
+  async runHead({ id, onnx }: HeadModel, inputs: Feeds[]): Promise<Float32Array[]> {
+    if (this.current.state === "OFF") throw new Error(this.current.message);
+    const heads = (this.heads ??= new Thread(new URL("./head-runner.js", import.meta.url)));
+    const outputs: Float32Array[] = [];
+    for (let from = 0; from < inputs.length; from += HEAD_INPUTS_A_TURN) {
+      const part = inputs.slice(from, from + HEAD_INPUTS_A_TURN);
+      outputs.push(...((await heads.call("run", id, part)) ?? (await heads.call("run", id, part, onnx))!));
+    }
+    return outputs;
+  }
+
+  private async queue<Result>(
+    texts: string[],
+    priority: Priority,
+    call: (lane: Priority) => Promise<Result>,
+  ): Promise<Result | null> {
     if (this.current.state !== "READY") return null;
     const lane = texts.length > INTERACTIVE_TEXTS ? "bulk" : priority;
     if (this.waiting[lane] > 0 && this.waiting[lane] + texts.length > WAITING_TEXTS[lane]) {
@@ -64,8 +97,9 @@ export class Inference {
     }
     this.waiting[lane] += texts.length;
     try {
-      return await this.thread!.call("embed", texts, lane, shelf);
+      return await call(lane);
     } catch (error) {
+      if (error instanceof UserError && error.code === "TOO_MANY_LAYERS") throw error;
       this.giveUp(error);
       return null;
     } finally {
@@ -83,6 +117,8 @@ export class Inference {
     // The runners must have left the runtime before their parent thread ends.
     await this.thread?.call("stop").catch(() => undefined);
     await this.thread?.close();
+    await this.heads?.call("release").catch(() => undefined);
+    await this.heads?.close();
   }
 
   private async start(): Promise<void> {

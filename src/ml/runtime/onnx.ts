@@ -4,7 +4,7 @@ export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7
 export type ElementType = keyof typeof ELEMENT_TYPES;
 
 /** A bare number is an integer. */
-type Attribute = number | number[] | { float: number };
+export type Attribute = number | number[] | string | { float: number };
 /** By the field numbers of onnx.proto. A list is a repeated field, and bytes are also how one message holds another. */
 type Field = number | string | Uint8Array | { float: number };
 type Message = Record<number, Field | Field[]>;
@@ -51,6 +51,7 @@ export class GraphBuilder {
   ): string {
     const encoded = Object.entries(attributes).map(([key, value]) => {
       if (Array.isArray(value)) return encode({ 1: key, 8: value, 20: 7 });
+      if (typeof value === "string") return encode({ 1: key, 4: value, 20: 3 });
       return encode(typeof value === "number" ? { 1: key, 3: value, 20: 2 } : { 1: key, 2: value, 20: 1 });
     });
     this.nodes.push(encode({ 1: inputs, 2: name, 3: name, 4: operator, 5: encoded, 7: domain }));

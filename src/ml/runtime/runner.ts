@@ -3,8 +3,10 @@ import { InferenceSession, Tensor } from "onnxruntime-node";
 import { normalize } from "../text/vectors.js";
 import { WORD_LOOKUP_NODES } from "./bert-graph.js";
 import type { Pooling } from "./checkpoint.js";
+import { packReading } from "./reading.js";
+import { joinRows, type Rows } from "./rows.js";
 import type { Device } from "./settings.js";
-import { serve } from "./thread.js";
+import { inTurn, serve } from "./thread.js";
 
 export interface Batch {
   /** `rows` by `columns`; the texts come first, and the rest is padding. */
@@ -13,8 +15,12 @@ export interface Batch {
   columns: number;
   /** Each text's token count. */
   lengths: Int32Array;
-  pooling: Pooling;
+  /** Null for a packed `Reading` of each text. */
+  pooling: Pooling | null;
 }
+
+/** A row for each text, from a model of that width. */
+type Output = Rows & { width: number };
 
 let session: InferenceSession | undefined;
 
@@ -53,6 +59,15 @@ function pool(hidden: Float32Array, width: number, { lengths, columns, pooling }
   return pooled;
 }
 
+/** A model that gives only a vector for each text is read as if that were its one token. */
+function readings(hidden: Float32Array, dims: readonly number[], { lengths }: Batch): Output {
+  const [width, columns] = [dims.at(-1)!, dims.length === 3 ? dims[1] : 1];
+  const rows = Array.from(lengths, (length, row) =>
+    packReading(hidden.subarray(row * columns * width, (row * columns + Math.min(length, columns)) * width), width),
+  );
+  return { width, ...joinRows(rows) };
+}
+
 const api = {
   /** A graph that is `tuned` has its operators chosen already, and the runtime must not fuse them again. */
   async load(graph: string, device: Device, tuned: boolean): Promise<void> {
@@ -67,16 +82,17 @@ const api = {
     });
   },
 
-  async run(batch: Batch): Promise<{ width: number; values: Float32Array }> {
+  async run(batch: Batch): Promise<Output> {
     const [name] = session!.outputNames;
     const { data, dims } = (await session!.run(feeds(batch), [name]))[name];
     const width = dims.at(-1)!;
     const output = data as Float32Array;
+    if (batch.pooling === null) return readings(output, dims, batch);
     const values = dims.length === 3 ? pool(output, width, batch) : output.slice(0, batch.lengths.length * width);
     for (let at = 0; at < values.length; at += width) {
       if (!(normalize(values.subarray(at, at + width)) < Infinity)) throw new Error("Its output is not a number.");
     }
-    return { width, values };
+    return { width, values, ends: Array.from(batch.lengths, (_, row) => (row + 1) * width) };
   },
 
   release: async (): Promise<void> => session?.release(),
@@ -84,9 +100,4 @@ const api = {
 
 export type RunnerApi = typeof api;
 
-// One call at a time, so that a release cannot overtake a load or a run.
-let turn: Promise<unknown> = Promise.resolve();
-function inTurn(method: (...args: never[]) => Promise<unknown>): typeof method {
-  return (...args) => (turn = turn.catch(() => undefined).then(() => method(...args)));
-}
-serve({ load: inTurn(api.load), run: inTurn(api.run), release: inTurn(api.release) });
+serve(inTurn(api));

@@ -70,6 +70,17 @@ export function serve(api: Methods): void {
   });
 }
 
+/** One call at a time, so that a release cannot overtake a load or a run. */
+export function inTurn(api: Methods): Methods {
+  let turn: Promise<unknown> = Promise.resolve();
+  return Object.fromEntries(
+    Object.entries(api).map(([name, method]) => [
+      name,
+      (...args: never[]) => (turn = turn.catch(() => undefined).then(() => method(...args))),
+    ]),
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,9 +1,10 @@
 import { hash, randomUUID } from "node:crypto";
-import { closeSync, fstatSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, readdirSync, readSync, rmSync, statSync, writevSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 
 const KEY_BYTES = 32;
+const LENGTH_BYTES = 4;
 const CHECKSUM_BYTES = 4;
 const MAX_SEGMENTS = 128;
 
@@ -15,6 +16,7 @@ interface Segment {
   name: string;
   file: number;
   keys: string[];
+  bytes: number;
 }
 
 /**
@@ -23,51 +25,50 @@ interface Segment {
  * The oldest segments go when the folder outgrows its limit.
  */
 export class VectorCache {
-  private readonly index = new Map<string, { segment: Segment; position: number }>();
+  private readonly index = new Map<string, { segment: Segment; position: number; size: number }>();
   private segments: Segment[] = [];
   private writing: Segment | null = null;
   private writable = true;
-  private readonly record: Buffer;
+  private readonly headerBytes: number;
 
+  /** With no `width`, each record states its own. */
   constructor(
     private readonly folder: string,
     private readonly model: string,
-    private readonly width: number,
+    private readonly width: number | null,
     private readonly maxBytes = 512 * 2 ** 20,
   ) {
-    this.record = Buffer.alloc(KEY_BYTES + 4 * width + CHECKSUM_BYTES);
+    this.headerBytes = KEY_BYTES + (width === null ? LENGTH_BYTES : 0);
     this.whileDiskAllows(() => {
       for (const name of this.list()) if (name.endsWith(`.${model}`)) this.load(name);
     });
   }
 
-  /** Copies the vector into that row of `values`, if it is there. */
-  read(key: string, values: Float32Array, row: number): boolean {
+  read(key: string): Float32Array | null {
     const place = this.index.get(key);
-    if (!place) return false;
-    const { record, width } = this;
-    const whole = readSync(place.segment.file, record, 0, record.length, place.position) === record.length;
-    const end = record.length - CHECKSUM_BYTES;
-    if (!whole || crc32(record.subarray(0, end)) !== record.readUInt32LE(end)) return false;
-    values.set(new Float32Array(record.buffer, KEY_BYTES, width), row * width);
-    return true;
+    if (!place) return null;
+    const record = Buffer.allocUnsafeSlow(place.size);
+    const whole = readSync(place.segment.file, record, 0, place.size, place.position) === place.size;
+    const end = place.size - CHECKSUM_BYTES;
+    if (!whole || crc32(record.subarray(0, end)) !== record.readUInt32LE(end)) return null;
+    return new Float32Array(record.buffer, this.headerBytes, (end - this.headerBytes) / 4);
   }
 
   write(entries: { key: string; vector: Float32Array }[]): void {
     if (entries.length === 0) return;
-    const size = this.record.length;
-    const bytes = Buffer.allocUnsafeSlow(entries.length * size);
-    const floats = new Float32Array(bytes.buffer);
-    entries.forEach(({ key, vector }, row) => {
-      const end = (row + 1) * size - CHECKSUM_BYTES;
-      bytes.write(key, row * size, "binary");
-      floats.set(vector, (row * size + KEY_BYTES) / 4);
-      bytes.writeUInt32LE(crc32(bytes.subarray(row * size, end)), end);
+    const records = entries.map(({ key, vector }) => {
+      const record = Buffer.allocUnsafeSlow(this.sizeOf(vector.length));
+      const end = record.length - CHECKSUM_BYTES;
+      record.write(key, "binary");
+      if (this.width === null) record.writeUInt32LE(vector.length, KEY_BYTES);
+      new Float32Array(record.buffer).set(vector, this.headerBytes / 4);
+      record.writeUInt32LE(crc32(record.subarray(0, end)), end);
+      return record;
     });
     this.whileDiskAllows(() => {
-      if (!this.writing || this.writing.keys.length * size >= this.maxBytes / 16) this.writing = this.startSegment();
-      writeSync(this.writing.file, bytes, 0, bytes.length, this.writing.keys.length * size);
-      for (const { key } of entries) this.remember(key, this.writing);
+      if (!this.writing || this.writing.bytes >= this.maxBytes / 16) this.writing = this.startSegment();
+      writevSync(this.writing.file, records, this.writing.bytes);
+      for (const [at, { key }] of entries.entries()) this.remember(key, this.writing, records[at].length);
     });
   }
 
@@ -97,11 +98,17 @@ export class VectorCache {
 
   private load(name: string): void {
     const segment = this.open(name, "r");
-    const count = Math.floor(fstatSync(segment.file).size / this.record.length);
-    for (let at = 0; at < count; at++) {
-      readSync(segment.file, this.record, 0, KEY_BYTES, at * this.record.length);
-      this.remember(this.record.toString("binary", 0, KEY_BYTES), segment);
+    const { size } = fstatSync(segment.file);
+    const header = Buffer.alloc(this.headerBytes);
+    while (readSync(segment.file, header, 0, header.length, segment.bytes) === header.length) {
+      const recordSize = this.sizeOf(this.width ?? header.readUInt32LE(KEY_BYTES));
+      if (segment.bytes + recordSize > size) return;
+      this.remember(header.toString("binary", 0, KEY_BYTES), segment, recordSize);
     }
+  }
+
+  private sizeOf(length: number): number {
+    return this.headerBytes + 4 * length + CHECKSUM_BYTES;
   }
 
   private startSegment(): Segment {
@@ -121,13 +128,14 @@ export class VectorCache {
   }
 
   private open(name: string, flags: string): Segment {
-    const segment = { name, file: openSync(join(this.folder, name), flags, 0o600), keys: [] };
+    const segment = { name, file: openSync(join(this.folder, name), flags, 0o600), keys: [], bytes: 0 };
     this.segments.push(segment);
     return segment;
   }
 
-  private remember(key: string, segment: Segment): void {
-    this.index.set(key, { segment, position: segment.keys.length * this.record.length });
+  private remember(key: string, segment: Segment, size: number): void {
+    this.index.set(key, { segment, position: segment.bytes, size });
+    segment.bytes += size;
     segment.keys.push(key);
   }
 

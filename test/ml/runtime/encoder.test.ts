@@ -70,10 +70,10 @@ describe("the compiled graph", () => {
     cleanUps.push(() => engine.close());
     await engine.load(compileGraph(checkpoint, plan, settings.cacheDir, () => undefined));
 
-    const together = await engine.embed([...TEXTS, "zzzzz", "9", "q 0", "how do magnets work"], "bulk");
+    const { values: together } = await engine.embed([...TEXTS, "zzzzz", "9", "q 0", "how do magnets work"], "bulk");
     for (const [at, text] of TEXTS.entries()) {
       expect(cosine(rowOf(together, at), plainBert(tensors, text))).toBeGreaterThan(least);
-      expect(await engine.embed([text], "interactive")).toEqual(rowOf(together, at));
+      expect((await engine.embed([text], "interactive")).values).toEqual(rowOf(together, at));
     }
   });
 });
@@ -152,8 +152,8 @@ describe("Encoder", () => {
   it("passes over a precision that fails the trial run", async () => {
     const { embed } = Engine.prototype;
     vi.spyOn(Engine.prototype, "embed").mockImplementation(async function (this: Engine, ...args) {
-      const values = await embed.apply(this, args);
-      return this.plan.precision === "int8" ? values.map((value) => value + 0.05) : values;
+      const rows = await embed.apply(this, args);
+      return this.plan.precision === "int8" ? { ...rows, values: rows.values.map((value) => value + 0.05) } : rows;
     });
     const messages: string[] = [];
     await start({}, messages);

@@ -8,9 +8,10 @@ import { hasCudaProvider } from "../../../src/ml/runtime/cuda-provider.js";
 import { Inference } from "../../../src/ml/runtime/inference.js";
 import { DEFAULT_ENCODER, inferenceSettings, type InferenceSettings } from "../../../src/ml/runtime/settings.js";
 import { TINY, writeTinyEncoder } from "../../support/tiny-encoder.js";
+import { plainStates } from "./plain-bert.js";
 
 const root = mkdtempSync(join(tmpdir(), "itemwise-inference-"));
-writeTinyEncoder(join(root, "tiny"));
+const tensors = writeTinyEncoder(join(root, "tiny"));
 afterAll(() => rmSync(root, { recursive: true }));
 
 function create(changes: Partial<InferenceSettings> = {}): Inference {
@@ -46,6 +47,26 @@ describe("Inference", () => {
     expect(values.every(Number.isFinite)).toBe(true);
     expect((await encodeQuestions(inference, [], "bulk"))!.values).toHaveLength(0);
     expect(process.env.ORT_DISABLE_TELEMETRY).toBe("1");
+  });
+
+  it("reads each token's state from under the layers that are to be trained, and keeps it across restarts", async () => {
+    const settings = { precision: "fp32", cacheDir: join(root, "readings") } as const;
+    const inference = create(settings);
+    await inference.ready();
+    const texts = ["why do cells divide", "b"];
+    const readings = (await inference.read(texts, "bulk", 1))!;
+    expect(readings.top).toMatchObject({ first: 1, layers: 2 });
+    readings.texts.forEach(({ levels, scales }, text) => {
+      const states = Array.from(levels, (level, at) => level * scales[Math.floor(at / TINY.width)]);
+      const expected = plainStates(tensors, texts[text], 1).flat();
+      expect(states).toEqual(expected.map((value) => expect.closeTo(value, 1.4)));
+    });
+    await expect(inference.read(texts, "bulk", 2)).rejects.toMatchObject({ code: "TOO_MANY_LAYERS" });
+
+    const restarted = create(settings);
+    await restarted.ready();
+    expect((await restarted.read(texts, "bulk", 1))!.texts).toEqual(readings.texts);
+    expect(readdirSync(join(settings.cacheDir, "question-readings"))).toHaveLength(1);
   });
 
   it("refuses work beyond its queue's bound, and keeps room for interactive requests", async () => {

@@ -1,14 +1,19 @@
 import { TINY, TINY_VOCABULARY, type Tensors } from "../../support/tiny-encoder.js";
 
-/** The tiny encoder as Devlin et al. describe BERT, in plain loops, for texts of lower-case words. */
 export function plainBert(tensors: Tensors, text: string): Float32Array {
+  return Float32Array.from(plainStates(tensors, text).reduce(plus));
+}
+
+const plus = (a: number[], b: number[]): number[] => a.map((value, at) => value + b[at]);
+
+/** The tiny encoder as Devlin et al. describe BERT, in plain loops, for texts of lower-case words. */
+export function plainStates(tensors: Tensors, text: string, layers = TINY.layers): number[][] {
   const { width, heads } = TINY;
   const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
   const row = (name: string, at: number): number[] => {
     const length = tensors[name].shape[1];
     return [...tensors[name].values.subarray(at * length, (at + 1) * length)];
   };
-  const plus = (a: number[], b: number[]): number[] => a.map((value, at) => value + b[at]);
   const times = (a: number[], b: number[]): number => sum(a.map((value, at) => value * b[at]));
   const linear = (name: string, x: number[]): number[] =>
     [...tensors[`${name}.bias`].values].map((bias, output) => bias + times(row(`${name}.weight`, output), x));
@@ -29,7 +34,7 @@ export function plainBert(tensors: Tensors, text: string): Float32Array {
     );
     return norm("embeddings", plus(word, place));
   });
-  for (let layer = 0; layer < TINY.layers; layer++) {
+  for (let layer = 0; layer < layers; layer++) {
     const name = `encoder.layer.${layer}`;
     const [queries, keys, values] = ["query", "key", "value"].map((part) =>
       hidden.map((x) => linear(`${name}.attention.self.${part}`, x)),
@@ -48,5 +53,5 @@ export function plainBert(tensors: Tensors, text: string): Float32Array {
       return norm(`${name}.output`, plus(attended, linear(`${name}.output.dense`, expanded)));
     });
   }
-  return Float32Array.from(hidden.reduce(plus));
+  return hidden;
 }

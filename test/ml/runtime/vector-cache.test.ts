@@ -15,8 +15,8 @@ function store(cache: VectorCache, vectors: Record<string, number[]>): void {
 }
 
 function lookUp(cache: VectorCache, text: string): number[] | null {
-  const values = new Float32Array(2);
-  return cache.read(textKey(text), values, 0) ? [...values] : null;
+  const values = cache.read(textKey(text));
+  return values && [...values];
 }
 
 describe("VectorCache", () => {
@@ -36,6 +36,14 @@ describe("VectorCache", () => {
     writeFileSync(path, bytes.subarray(0, -3));
     const cache = new VectorCache(folder, "m", 2);
     expect(["a", "b", "c"].map((text) => lookUp(cache, text))).toEqual([null, [3, 4], null]);
+  });
+
+  it("keeps rows of any length, up to a torn one", () => {
+    store(new VectorCache(folder, "m", null), { a: [1], b: [2, 3, 4], c: [5, 6] });
+    const path = join(folder, readdirSync(folder)[0]);
+    writeFileSync(path, readFileSync(path).subarray(0, -3));
+    const cache = new VectorCache(folder, "m", null);
+    expect(["a", "b", "c"].map((text) => lookUp(cache, text))).toEqual([[1], [2, 3, 4], null]);
   });
 
   it("drops the oldest vectors to stay within its limit", () => {
