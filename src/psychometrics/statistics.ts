@@ -69,3 +69,8 @@ export function chiSquareTail(statistic: number, df: number): number {
     fraction = (n * (a - n)) / (x + 2 * n + 1 - a + fraction);
   return front / (x + 1 - a + fraction);
 }
+
+export function normalCdf(z: number): number {
+  const tail = chiSquareTail(z * z, 1) / 2;
+  return z < 0 ? tail : 1 - tail;
+}

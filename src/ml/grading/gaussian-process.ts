@@ -1,9 +1,4 @@
-import { chiSquareTail } from "../../psychometrics/statistics.js";
-
-export function normalCdf(z: number): number {
-  const tail = chiSquareTail(z * z, 1) / 2;
-  return z < 0 ? tail : 1 - tail;
-}
+import { normalCdf } from "../../psychometrics/statistics.js";
 
 export interface Belief {
   mean: number;

@@ -1,5 +1,6 @@
+import { normalCdf } from "../../psychometrics/statistics.js";
 import { cached, groupBy } from "../../domain/collections.js";
-import { normalCdf, Posterior } from "./gaussian-process.js";
+import { Posterior } from "./gaussian-process.js";
 import type { Doubt } from "./guards.js";
 import { covariance, OWN_VARIANCE, priorMean, wordingSimilarity } from "./kernel.js";
 import { isCorrect, PartialCredit } from "./partial-credit.js";
