@@ -25,3 +25,14 @@ export function questionParts(question: QuestionContent): QuestionParts {
     ]),
   };
 }
+
+/** Its keywords and explanation, as one text. */
+export function notesOf({ keywords, explanation }: QuestionContent): string {
+  return [...keywords, explanation ?? ""].join(" ").trim();
+}
+
+/** The shape of its answer, apart from the order of the options. A false statement behaves unlike a true one. */
+export function answerKind(question: QuestionContent): string {
+  const { keys, distractors } = questionParts(question);
+  return `${question.type} ${question.type === "TRUE_FALSE" ? keys.join() : [keys.length, distractors.length].join()}`;
+}
