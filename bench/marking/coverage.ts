@@ -1,48 +1,59 @@
 import { calibrateCourse } from "../../src/analysis/calibration/calibrate-course.js";
+import { expectedError } from "../../src/analysis/marking/agreement.js";
 import { keepFairSample } from "../../src/analysis/marking/fair-sample.js";
-import { cached } from "../../src/domain/collections.js";
+import { cached, groupBy } from "../../src/domain/collections.js";
 import { DatasetBuilder } from "../../src/domain/dataset-builder.js";
 import { ResponseStatus } from "../../src/domain/dataset.js";
 import { SELECTED_BY_CONTENT } from "../../src/domain/mark.js";
 import { questionContent } from "../../src/domain/question.js";
 import { Random } from "../../src/psychometrics/random.js";
-import { mean } from "../../src/psychometrics/statistics.js";
+import { mean, sum } from "../../src/psychometrics/statistics.js";
 import { percent } from "../support/grading.js";
 import { followAdvice, type SimulatedQuestion, type SimulatedResponse } from "./instructor.js";
 
-const QUIZZES = 60;
-const STUDENTS = 80;
 const WRITTEN = 5;
 const KEYED = 15;
 /** Of the wrong answers. */
 const BLANK_SHARE = 0.1;
 
 /** By student and question: a written answer, whether a keyed question was answered rightly, or null for a blank. */
-type Cell = SimulatedResponse | boolean | null;
+type Cell = (SimulatedResponse & { error?: number }) | boolean | null;
+
+export interface Classes {
+  quizzes: number;
+  students: number;
+  /** A mark is used only if this many of a question's answers have it. */
+  fewest: number;
+}
 
 /**
- * Students answer by the Rasch model, so each question's true difficulty is known, and what they write is a right or a
- * wrong answer from the corpus. The instructor is stopped at several points, and the quiz is calibrated as it stands.
+ * Students answer by the partial credit model, so each question's true difficulty is known, and what they write is an
+ * answer with that mark from the corpus. The instructor is stopped at several points, and the quiz is calibrated as it stands.
  */
-export function coverage(pool: SimulatedQuestion[]): void {
+export function coverage(title: string, pool: SimulatedQuestion[], { quizzes, students, fewest }: Classes): void {
   const random = new Random(2);
-  const sides = ({ responses }: SimulatedQuestion): SimulatedResponse[][] =>
-    [false, true].map((side) => responses.filter(({ truth }) => truth.correct === side));
-  const usable = pool.filter((question) => sides(question).every(({ length }) => length >= 20));
+  const levels = ({ responses }: SimulatedQuestion): SimulatedResponse[][] =>
+    [...groupBy(responses, ({ truth }) => truth.share)]
+      .sort(([a], [b]) => a - b)
+      .flatMap(([, answers]) => (answers.length >= fewest ? [answers] : []));
+  const usable = pool.filter((question) =>
+    [0, 1].every((share) => levels(question).some(([{ truth }]) => truth.share === share)),
+  );
+  if (usable.length < WRITTEN) return;
   const results = new Map<string, { fair: boolean[]; naive: boolean[] }>();
-  for (let quiz = 0; quiz < QUIZZES; quiz++) {
+  for (let quiz = 0; quiz < quizzes; quiz++) {
     const sources = random.sample(usable, WRITTEN);
-    const answers = sources.map((source) => sides(source).map((side) => random.shuffled(side)));
+    const answers = sources.map((source) => levels(source).map((level) => random.shuffled(level)));
     const difficulties = Array.from({ length: WRITTEN + KEYED }, () => random.normal());
-    const cells = Array.from({ length: STUDENTS }, () => {
+    const cells = Array.from({ length: students }, () => {
       const ability = random.normal();
       return difficulties.map((difficulty, question): Cell => {
-        const correct = random.next() < 1 / (1 + Math.exp(difficulty - ability));
-        if (question >= WRITTEN) return correct;
-        if (!correct && random.next() < BLANK_SHARE) return null;
-        const side = answers[question][Number(correct)];
-        side.push(side.shift()!);
-        return { ...side[0], draw: random.next() };
+        const score = drawScore(ability - difficulty, question < WRITTEN ? answers[question].length : 2, random);
+        if (question >= WRITTEN) return score === 1;
+        if (score === 0 && random.next() < BLANK_SHARE) return null;
+        const level = answers[question][score];
+        level.push(level.shift()!);
+        return { ...level[0], draw: random.next() };
       });
     });
     const questions = sources.map(({ grader }, at) => ({
@@ -61,21 +72,34 @@ export function coverage(pool: SimulatedQuestion[]): void {
       if (loop.agreement.checks > checks && (checks = loop.agreement.checks) === 8) stop("After 8 spot checks");
       if (action !== "APPROVE") continue;
       stop("When advised to stop");
-      for (const { response, share } of loop.pending) Object.assign(response, { share, origin: "SUGGESTION" });
+      const approve = (chosen: typeof loop.pending): void => {
+        for (const each of chosen)
+          Object.assign(each.response, { share: each.share, origin: "SUGGESTION", error: expectedError(each) });
+      };
+      approve(loop.pending.filter(({ confident }) => confident));
+      stop("After approving the confident ones");
+      approve(loop.pending);
       stop("After approving the rest");
     }
   }
   const summary = (hits: boolean[]): string =>
     hits.length === 0 ? "none measured" : `${percent(mean(hits.map(Number)))} of ${hits.length}`;
-  console.log("\nHow often the 95% interval of a free-text question holds its true difficulty");
+  console.log(`\nHow often the 95% interval holds the true difficulty: ${title}, ${quizzes} classes of ${students}`);
   console.table(
     Object.fromEntries(
       [...results].map(([point, { fair, naive }]) => [
         point,
-        { Itemwise: summary(fair), "if every mark counted": summary(naive) },
+        { Itemwise: summary(fair), "if every mark counted in full": summary(naive) },
       ]),
     ),
   );
+}
+
+/** With every step at the question's difficulty. */
+function drawScore(lead: number, categories: number, random: Random): number {
+  const weights = Array.from({ length: categories }, (_, score) => Math.exp(score * lead));
+  let left = random.next() * sum(weights);
+  return weights.findIndex((weight) => (left -= weight) <= 0);
 }
 
 /** For each written question that has a measure. */
@@ -100,12 +124,11 @@ function covers(cells: Cell[][], difficulties: number[], fairly: boolean): boole
   const dataset = builder.build();
   const isSelected = (cell: Cell): boolean =>
     typeof cell === "object" && cell?.origin != null && SELECTED_BY_CONTENT.includes(cell.origin);
-  if (fairly)
-    keepFairSample(
-      dataset.responses,
-      Uint8Array.from(cells.flat(), (cell) => Number(isSelected(cell))),
-      dataset,
-    );
+  if (fairly) {
+    const rows = cells.flat();
+    keepFairSample(dataset.responses, Uint8Array.from(rows, (cell) => Number(isSelected(cell))), dataset);
+    dataset.responses.expectedError = Float32Array.from(rows, (cell) => (typeof cell === "object" && cell?.error) || 0);
+  }
   const measures = calibrateCourse(dataset, { method: "BAYES", attemptRule: "FIRST" }).questions.map(
     ({ measure }) => measure,
   );

@@ -36,7 +36,7 @@ export async function loop(corpora: string[]): Promise<void> {
     rows: trainingQuestion(question),
   }));
   const table: Record<string, object> = {};
-  const pools: SimulatedQuestion[] = [];
+  const [whole, partial]: SimulatedQuestion[][] = [[], []];
   for (const name of corpora.length > 0 ? corpora : CORPORA) {
     const [corpus, variant] = name.split(":");
     const withEncoder = variant !== "words";
@@ -66,13 +66,15 @@ export async function loop(corpora: string[]): Promise<void> {
     table[name] = simulate(questions);
     if (corpus === "scientsbank")
       table["  its held-out questions"] = simulate(questions.filter((_, at) => isHeldOut(all[at])));
-    if (corpus === "scientsbank" || corpus === "beetle") pools.push(...questions);
+    (corpus === "scientsbank" || corpus === "beetle" ? whole : partial).push(...questions);
   }
   console.log(
     "\nA simulated instructor follows the advice, in quizzes of five, with a prior that never saw the corpus",
   );
   console.table(table);
-  if (pools.length > 0) coverage(pools);
+  coverage("right or wrong", whole, { quizzes: 60, students: 80, fewest: 20 });
+  coverage("right or wrong", whole, { quizzes: 30, students: 300, fewest: 20 });
+  coverage("partial marks", partial, { quizzes: 30, students: 80, fewest: 8 });
 }
 
 /** Questions that do not fill a quiz make a smaller last one. */

@@ -118,6 +118,8 @@ export interface ResponseTable {
   text: (string | null)[] | null;
   /** The answers' own ids, where a file gives them. */
   id?: (string | null)[];
+  /** Where some marks are approved suggestions: how far each is expected to be out, as a share of the marks. */
+  expectedError?: Float32Array;
 }
 
 export interface Image {

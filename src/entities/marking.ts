@@ -107,6 +107,9 @@ export class GradeSuggestion extends ResponseRow {
   @Column("double precision")
   confidence!: number;
 
+  @Column("double precision")
+  exactness!: number;
+
   @Column("text")
   model!: string;
 

@@ -1,8 +1,8 @@
 import { keepFairSample } from "../analysis/marking/fair-sample.js";
 import { type Dataset, type ResponseTable } from "../domain/dataset.js";
-import { SELECTED_BY_CONTENT } from "../domain/mark.js";
 import type { Option } from "../domain/question.js";
 import type { Context } from "./context.js";
+import { loadPickedMarks } from "./marking/picked-marks.js";
 
 export interface ResponseOptions {
   /** Whether to read the raw answers. */
@@ -27,21 +27,24 @@ interface Batch {
 
 const ROWS_A_QUERY = 40_000;
 /** Byte offsets in the record that the query packs for each response, which spares the driver millions of rows. */
-const FIELD = { attemptId: 0, versionId: 4, chosen: 8, score: 12, maxScore: 20, status: 28, selected: 30, size: 31 };
+const FIELD = { attemptId: 0, versionId: 4, chosen: 8, score: 12, maxScore: 20, status: 28, size: 30 };
 
 export async function loadResponses(
   ctx: Context,
+  courseId: number,
   structure: Structure,
   attemptIds: number[],
   places: Map<number, VersionPlace>,
   options: ResponseOptions,
 ): Promise<ResponseTable> {
   const batches = await fetchBatches(ctx, structure, attemptIds, options.text ?? false);
+  const picked = await loadPickedMarks(ctx, courseId);
   const capacity = batches.reduce((sum, { records }) => sum + records.length / FIELD.size, 0);
   const start = new Uint32Array(attemptIds.length + 1);
   const [question, chosen] = [new Uint32Array(capacity), new Uint32Array(capacity)];
   const [status, selected] = [new Uint8Array(capacity), new Uint8Array(capacity)];
   const score = new Float64Array(capacity);
+  const expectedError = picked.size > 0 ? new Float32Array(capacity) : undefined;
   const text: (string | null)[] = [];
 
   const worth = structure.quizzes.map(({ items }) => new Map(items.map((item) => [item.question, item.maxScore])));
@@ -51,7 +54,8 @@ export async function loadResponses(
     for (let at = 0; at < records.length; at += FIELD.size) {
       const attemptId = records.readInt32BE(at + FIELD.attemptId);
       while (attemptIds[attempt] !== attemptId) start[++attempt] = row;
-      const place = places.get(records.readInt32BE(at + FIELD.versionId));
+      const versionId = records.readInt32BE(at + FIELD.versionId);
+      const place = places.get(versionId);
       const maxScore = place && worth[structure.attempts[attempt].quiz].get(place.question);
       // Written after the structure was read. The change that wrote it has queued its own calibration.
       if (!place || maxScore === undefined) continue;
@@ -65,7 +69,8 @@ export async function loadResponses(
         place.options,
         structure.questions[place.question].content.options,
       );
-      selected[row] = records[at + FIELD.selected];
+      const error = expectedError && picked.get(attemptId)?.get(versionId);
+      if (error !== undefined) [selected[row], expectedError![row]] = [1, error];
       if (texts) text.push(texts[at / FIELD.size]);
       row++;
     }
@@ -79,6 +84,7 @@ export async function loadResponses(
     score: score.subarray(0, row),
     chosen: chosen.some(Boolean) ? chosen.subarray(0, row) : null,
     text: text.some((answer) => answer !== null) ? text : null,
+    ...(expectedError && { expectedError: expectedError.subarray(0, row) }),
   };
   if (!options.everyMark) keepFairSample(table, selected, structure);
   return table;
@@ -97,11 +103,10 @@ async function fetchBatches(
     const [batch] = await ctx.db.query<Batch>(
       `SELECT COALESCE(string_agg(
            int4send("attemptId") || int4send("versionId") || int4send(chosen) || float8send(COALESCE(score, 0))
-           || float8send("maxScore") || int2send(status)
-           || boolsend(COALESCE(origin = ANY($2) AND "sourceScore" IS NULL, false)), ''), '') AS records,
+           || float8send("maxScore") || int2send(status), ''), '') AS records,
          ${withText ? "json_agg(text)" : "NULL"} AS texts
        FROM (SELECT * FROM response WHERE "attemptId" = ANY($1) ORDER BY "attemptId", "questionId") AS ordered`,
-      [attemptIds.slice(from, to), SELECTED_BY_CONTENT],
+      [attemptIds.slice(from, to)],
     );
     batches.push(batch);
   }

@@ -74,7 +74,7 @@ export async function loadDataset(
     })),
   };
   const attemptIds = attempts.map(({ id }) => id);
-  const responses = await loadResponses(ctx, structure, attemptIds, places, options);
+  const responses = await loadResponses(ctx, courseId, structure, attemptIds, places, options);
   return {
     course: rows.course,
     dataset: { ...structure, responses, images: [], warnings: [] },

@@ -1,12 +1,17 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a reply has whatever shape the test asked for */
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { calibrateCourse } from "../../src/analysis/calibration/calibrate-course.js";
 import { ResponseStatus, type Dataset } from "../../src/domain/dataset.js";
 import { readFiles } from "../../src/formats/read-files.js";
 import { localId } from "../../src/resolvers/support/ids.js";
+import { recordOutcomes } from "../../src/services/connections/deliveries.js";
+import { changeCourse } from "../../src/services/courses.js";
 import { loadDataset } from "../../src/services/dataset.js";
 import { importDataset } from "../../src/services/imports.js";
+import { appendMarks, type NewMark } from "../../src/services/marks.js";
 import { ADMIN_BACKUP, GRADES, RESPONSES, BACKUP } from "../support/import-files.js";
 import { ICE_ANSWERS, iceQuiz, iceScore } from "../support/marked-class.js";
+import { DEFAULTS } from "../support/score-datasets.js";
 import { type Client, startTestServer, type TestServer } from "../support/server.js";
 
 const MARKING = `revision prepared awaitingCount confidentCount canApprove advice { action expectedAgreement message }
@@ -180,6 +185,37 @@ describe("the marking loop", () => {
     expect(seen.filter(({ nearestMarked }: any) => nearestMarked)).toEqual([]);
     const { response, alike } = await quiz.next({}, marker);
     for (const { text } of [response, ...alike]) expect(own).toContain(text);
+  });
+
+  it("widens a difficulty's interval for approved suggestions, until a person gives the same marks", async () => {
+    const quiz = await quizOf(iceQuiz(TEXTS));
+    const measure = async () =>
+      calibrateCourse((await loadDataset(server.ctx, quiz.id)).dataset, DEFAULTS).questions[0].measure!;
+    const { approval } = await quiz.approve({ scope: "ALL" });
+    await quiz.client.mutate("approvalUndo", { id: approval.id });
+    await quiz.approve({ scope: "ALL" });
+    const approved = await measure();
+    const { expectedError } = (await loadDataset(server.ctx, quiz.id)).dataset.responses;
+    expect(expectedError!.filter((error) => error > 0 && error <= 1)).toHaveLength(TEXTS.length);
+
+    const given = await quiz.sql<NewMark>(
+      `SELECT "attemptId", "questionId", score, 'INSTRUCTOR_PICK' AS origin FROM response WHERE "courseId" = $1`,
+    );
+    await changeCourse(server.ctx, quiz.id, "MARK", () => appendMarks(server.ctx, quiz.id, given));
+    const marked = await measure();
+    expect(approved.logit).toBeCloseTo(marked.logit, 9);
+    expect(approved.high - approved.low).toBeGreaterThan(1.5 * (marked.high - marked.low));
+  });
+
+  it("keeps a picked answer out of a half-marked question's difficulty after its mark is written back", async () => {
+    const quiz = await quizOf(iceQuiz(TEXTS));
+    await quiz.submit(await quiz.next());
+    const outcomes = await quiz.sql<{ markId: number; status: "WRITTEN" }>(
+      `SELECT id AS "markId", 'WRITTEN' AS status FROM mark WHERE "courseId" = $1`,
+    );
+    await recordOutcomes(server.ctx, quiz.id, outcomes);
+    expect(await quiz.sql(`SELECT FROM response WHERE "courseId" = $1 AND "sourceScore" IS NOT NULL`)).not.toEqual([]);
+    expect(await quiz.counted()).toBe(0);
   });
 
   it("does not learn from the suggestions that were approved", async () => {

@@ -107,8 +107,9 @@ export function passback() {
     await instructor.mutate("calibrationStart", { courseId });
     await world.server.settled(courseId);
     const { marking } = await instructor.query(
-      `{ marking(quizId: "${quizId}") { revision questions { suggestions { nodes { score } } } } }`,
+      `{ marking(quizId: "${quizId}") { revision destination { kind } questions { suggestions { nodes { score } } } } }`,
     );
+    expect(marking.destination.kind).toBe("PASSBACK");
     const [{ score }] = marking.questions[0].suggestions.nodes;
     expect([grade.score, (await passbackOf(activity)).status]).toEqual([null, "AWAITING_MARKS"]);
 

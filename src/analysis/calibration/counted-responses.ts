@@ -14,6 +14,8 @@ export interface CountedResponses {
   categories: (Categories | null)[];
   /** By question: the most that it is worth in any quiz. */
   worth: Float64Array;
+  /** By question: the expected errors of its approved suggestions, in shares of its marks. */
+  markErrors: Float64Array;
 }
 
 /** A blank earns 0, and so does a negative mark. What awaits a mark, or is worth nothing, is missing. */
@@ -59,6 +61,7 @@ export function countedResponses(
     matrix,
     studentOf,
     categories,
+    markErrors: rows.markErrors,
     worth: worth.map((most, index) => most || dataset.questions[index].content.maxScore),
   };
 }
@@ -81,6 +84,7 @@ class Rows {
   /** For each question and level: how many responses, and the sum of their exact shares. */
   readonly levelCounts: Uint32Array;
   readonly levelShares: Float64Array;
+  readonly markErrors: Float64Array;
 
   private readonly worth: Float64Array[];
   /** By question, for the person in hand. */
@@ -100,6 +104,7 @@ class Rows {
     this.origin = withOrigins ? new Uint32Array(room) : null;
     this.levelCounts = new Uint32Array(questions * LEVELS);
     this.levelShares = new Float64Array(questions * LEVELS);
+    this.markErrors = new Float64Array(questions);
     this.worth = worthByQuiz(dataset);
     this.meetings = new Uint32Array(questions);
     this.keptRow = new Int32Array(questions);
@@ -148,6 +153,7 @@ class Rows {
       const level = (keptShare[question] * (LEVELS - 1) + 0.500001) | 0;
       this.levelCounts[question * LEVELS + level]++;
       this.levelShares[question * LEVELS + level] += keptShare[question];
+      if (responses.expectedError) this.markErrors[question] += responses.expectedError[keptRow[question]];
       this.question[size] = question;
       if (this.origin) this.origin[size] = keptRow[question];
       this.level[size++] = level;

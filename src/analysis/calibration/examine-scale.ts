@@ -15,6 +15,7 @@ import { abilityGroups } from "./ability-groups.js";
 import { varies } from "./categories.js";
 import type { CountedResponses } from "./counted-responses.js";
 import type { FittedScale } from "./fitted-scale.js";
+import { seWithMachineMarks } from "./machine-marks.js";
 import { QuestionResponses } from "./question-responses.js";
 import { ScalePersons } from "./scale-persons.js";
 import type { Sittings } from "./sittings.js";
@@ -141,7 +142,7 @@ export class ScaleExaminer {
       inTotals: false,
     });
     return {
-      measure: scale.measureOf(steps, stepSe, se[0], credits),
+      measure: scale.measureOf(steps, stepSe, seWithMachineMarks(se[0], steps.length, counted.markErrors[question]), credits),
       itemRest: responses.itemRest(),
       abilityGroups: abilityGroups(rest, column.score, credits, scale.shift),
       options: responses.options(dataset.responses, dataset.questions[question].content.options.length),

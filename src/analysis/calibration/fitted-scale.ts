@@ -24,6 +24,7 @@ import { anchor } from "./anchoring.js";
 import { mergedCredits } from "./categories.js";
 import type { CountedResponses } from "./counted-responses.js";
 import { informationCurve } from "./information-curve.js";
+import { seWithMachineMarks } from "./machine-marks.js";
 
 /** One linked group with its estimates, which stay centred on 0 until they are reported. */
 export interface FittedGroup {
@@ -67,7 +68,11 @@ export function fitGroup(
       ? fitBayes(groups, centredPriors(questions, settings))
       : { MML: fitMml, CML: fitCml, JML: fitJml }[method](groups);
   const credits = kept.map(({ item, scores }) => mergedCredits(counted.categories[item]!, scores));
-  return fit && { questions, persons, credits, matrix, groups, fit };
+  if (!fit) return null;
+  questions.forEach((question, item) => {
+    fit.se[item] = seWithMachineMarks(fit.se[item], credits[item].length - 1, counted.markErrors[question]);
+  });
+  return { questions, persons, credits, matrix, groups, fit };
 }
 
 /** Priors are given on the reported scale, whose origin the anchors have moved away from the mean difficulty. */

@@ -27,6 +27,8 @@ export interface Agreement {
 const CONFIDENT = 0.9;
 const EXACT_ENOUGH = 0.8;
 const FEWEST_PARTIAL_CHECKS = 10;
+/** A mark that is on the right side of correct, and yet not exact, is out by about this share of the marks. */
+const NEAR_MISS = 0.25;
 
 export function isSameShare(a: number, b: number): boolean {
   return Math.abs(a - b) < 1e-3;
@@ -57,6 +59,11 @@ function wilsonInterval(successes: number, trials: number): { low: number; high:
   const centre = (successes + square / 2) / (trials + square);
   const reach = (Z_95 * Math.sqrt((successes * (trials - successes)) / trials + square / 4)) / (trials + square);
   return { low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
+}
+
+/** How far a suggestion is expected to be from a person's mark, as a share of the marks. */
+export function expectedError({ confidence, exactness }: Pick<Suggestion, "confidence" | "exactness">): number {
+  return 1 - confidence + NEAR_MISS * Math.max(0, confidence - exactness);
 }
 
 export function isConfident({ share, confidence, exactness }: Suggestion, agreement: Agreement): boolean {

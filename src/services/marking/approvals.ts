@@ -79,6 +79,7 @@ export function approveSuggestions(ctx: Context, quizId: number, request: Approv
       questionId: suggested.response.questionId,
       score: scoreOf(suggested),
       confidence: suggested.confidence,
+      exactness: suggested.exactness,
       model: suggested.question.grader.question.model,
       sampleSize: sampleSizes.get(suggested.question),
     }));

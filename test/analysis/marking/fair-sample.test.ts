@@ -66,3 +66,31 @@ it("keeps blanks from the weakest students to the strongest", () => {
     ascending(totals).filter((_, rank) => rank % 4 === 1),
   );
 });
+
+it("holds an essay's true difficulty although the grader's errors lean one way", () => {
+  const draws = new Random(4);
+  const covered = Array.from({ length: 50 }, () => {
+    // On average the grader errs on 6% of the answers, as it expects, but here it only passes or only fails them.
+    const [flipped, rate] = [draws.next() < 0.5, 0.24 * draws.next()];
+    const students = Array.from({ length: 200 }, () => {
+      const ability = draws.normal();
+      return NAMES.map((name) => {
+        const correct = draws.next() < 1 / (1 + Math.exp(-ability));
+        const errs = name === "essay" && correct === flipped && draws.next() < rate;
+        return { name, status: MARKED, score: Number(correct !== errs) };
+      });
+    });
+    const dataset = sampled(students, NAMES);
+    const holds = (): boolean => {
+      const { low, high } = calibrateCourse(dataset, { ...DEFAULTS, method: "CML" }).questions[0].measure!;
+      // The questions are equally hard, so each truly lies at the origin.
+      return low <= 0 && high >= 0;
+    };
+    const unaware = holds();
+    dataset.responses.expectedError = Float32Array.from(dataset.responses.question, (at) => (at === 0 ? 0.06 : 0));
+    return [unaware, holds()];
+  });
+  const [unaware, aware] = [0, 1].map((at) => covered.filter((each) => each[at]).length);
+  expect(unaware).toBeLessThan(40);
+  expect(aware).toBeGreaterThanOrEqual(45);
+});
