@@ -126,7 +126,11 @@ function covers(cells: Cell[][], difficulties: number[], fairly: boolean): boole
     typeof cell === "object" && cell?.origin != null && SELECTED_BY_CONTENT.includes(cell.origin);
   if (fairly) {
     const rows = cells.flat();
-    keepFairSample(dataset.responses, Uint8Array.from(rows, (cell) => Number(isSelected(cell))), dataset);
+    keepFairSample(
+      dataset.responses,
+      Uint8Array.from(rows, (cell) => Number(isSelected(cell))),
+      dataset,
+    );
     dataset.responses.expectedError = Float32Array.from(rows, (cell) => (typeof cell === "object" && cell?.error) || 0);
   }
   const measures = calibrateCourse(dataset, { method: "BAYES", attemptRule: "FIRST" }).questions.map(

@@ -31,17 +31,14 @@ interface Outcome {
 }
 
 export async function loop(corpora: string[]): Promise<void> {
-  const training = (await trainingSplits()).map((question) => ({
-    corpus: question.corpus,
-    rows: trainingQuestion(question),
-  }));
+  const training = (await trainingSplits()).map(trainingQuestion);
   const table: Record<string, object> = {};
   const [whole, partial]: SimulatedQuestion[][] = [[], []];
   for (const name of corpora.length > 0 ? corpora : CORPORA) {
     const [corpus, variant] = name.split(":");
     const withEncoder = variant !== "words";
     const prior = trainPrior(
-      training.filter((question) => question.corpus !== corpus).map(({ rows }) => rows),
+      training.filter((question) => question.corpus !== corpus),
       FEATURE_SETS.filter((set) => set.includes("encoder") === withEncoder),
     );
     const random = new Random(1);

@@ -69,8 +69,8 @@ export interface EncodedQuestion extends CorpusQuestion {
   encodings: Encodings;
 }
 
-/** Runs both models on each question. The runtime keeps their output on disk, so only the first run is slow. */
-export async function encoded(questions: CorpusQuestion[], precision: Precision = "fp32"): Promise<EncodedQuestion[]> {
+/** Runs both models on each question, by default as a CPU does for users. The runtime keeps their output on disk, so only the first run is slow. */
+export async function encoded(questions: CorpusQuestion[], precision: Precision = "int8"): Promise<EncodedQuestion[]> {
   const settings = { ...inferenceSettings(process.env), precision };
   const encoder = new Inference(settings);
   const models = new GradingModels(encoder, settings);
@@ -101,15 +101,15 @@ export function extracted(question: EncodedQuestion): ExtractedQuestion {
   return { ...question, extraction: extractFeatures(question.given, question.encodings, true) };
 }
 
-export function trainingQuestion({ given, answers, extraction }: ExtractedQuestion): TrainingQuestion {
+export function trainingQuestion({ corpus, given, answers, extraction }: ExtractedQuestion): TrainingQuestion {
   const rows = extraction.answers.map(({ features }) => ({ features, correct: [] as boolean[] }));
   answers.forEach(({ correct }, at) => rows[given.indexOf[at]].correct.push(correct));
-  return rows;
+  return { corpus, answers: rows };
 }
 
 /** The `train` splits, which are all that any prior learns from. */
-export async function trainingSplits(corpora = TRAINING_CORPORA): Promise<ExtractedQuestion[]> {
-  return (await encoded(inSplit(corpora.flatMap(readCorpus), "train"))).map(extracted);
+export async function trainingSplits(precision?: Precision): Promise<ExtractedQuestion[]> {
+  return (await encoded(inSplit(TRAINING_CORPORA.flatMap(readCorpus), "train"), precision)).map(extracted);
 }
 
 export function percent(share: number): string {

@@ -142,7 +142,12 @@ export class ScaleExaminer {
       inTotals: false,
     });
     return {
-      measure: scale.measureOf(steps, stepSe, seWithMachineMarks(se[0], steps.length, counted.markErrors[question]), credits),
+      measure: scale.measureOf(
+        steps,
+        stepSe,
+        seWithMachineMarks(se[0], steps.length, counted.markErrors[question]),
+        credits,
+      ),
       itemRest: responses.itemRest(),
       abilityGroups: abilityGroups(rest, column.score, credits, scale.shift),
       options: responses.options(dataset.responses, dataset.questions[question].content.options.length),

@@ -38,8 +38,12 @@ export interface Advice {
 }
 
 export const SPOT_CHECKS = 15;
-/** What the model must expect on the rest before spot checks begin. It was chosen on the training splits. */
-const TARGET_AGREEMENT = 0.93;
+/**
+ * Marking goes on while a mark is expected to put this many wrong suggestions right, and while the agreement expected on
+ * the rest is under the least. Both were chosen on the training splits.
+ */
+const WORTH_A_MARK = 0.18;
+const LEAST_AGREEMENT = 0.91;
 /** The prior's cut-off does not carry between subjects, so every question needs some marks of its own. */
 const FEWEST_MARKS = 3;
 /** The model's own estimate of its errors weighs as much as this many errors seen in spot checks. */
@@ -83,16 +87,22 @@ export class MarkingLoop<Question extends LoopQuestion> {
     if (pending.length === 0) return { action: "DONE", expectedAgreement: null, message: "Every answer has a mark." };
     const errorsOf = (all: { confidence: number }[]): number => sum(all.map(({ confidence }) => 1 - confidence));
     // Checks can catch a failing model but are too few to certify one, so they only ever lower the estimate.
-    const surprise = (TRUST_IN_MODEL + checks.length - agreement.agreed) / (TRUST_IN_MODEL + errorsOf(checks));
-    const expectedAgreement = Math.max(0, 1 - (Math.max(1, surprise) * errorsOf(pending)) / pending.length);
+    const surprise = Math.max(
+      1,
+      (TRUST_IN_MODEL + checks.length - agreement.agreed) / (TRUST_IN_MODEL + errorsOf(checks)),
+    );
+    const expectedAgreement = Math.max(0, 1 - (surprise * errorsOf(pending)) / pending.length);
     const expectation = `The grader expects to agree with you on ${percent(expectedAgreement)} of the ${counted(pending.length, "answer")} left`;
-    if (expectedAgreement < TARGET_AGREEMENT || this.unstarted.size > 0) {
-      const reason =
-        expectedAgreement < TARGET_AGREEMENT
-          ? `and aims for ${percent(TARGET_AGREEMENT)}`
-          : `but needs ${FEWEST_MARKS} marks of yours on each question`;
-      return { action: "MARK", expectedAgreement, message: `Keep marking. ${expectation}, ${reason}.` };
-    }
+    const keepMarking = (reason: string): Advice => ({
+      action: "MARK",
+      expectedAgreement,
+      message: `Keep marking. ${expectation}, ${reason}.`,
+    });
+    if (expectedAgreement < LEAST_AGREEMENT) return keepMarking(`and needs at least ${percent(LEAST_AGREEMENT)}`);
+    if (this.unstarted.size > 0) return keepMarking(`but needs ${FEWEST_MARKS} marks of yours on each question`);
+    const errorsSaved = this.errorsSaved();
+    if (pending.some((each) => surprise * errorsSaved(each) > WORTH_A_MARK))
+      return keepMarking("but is still unsure of some");
     if (checks.length < SPOT_CHECKS && pending.every(({ basis }) => basis === "MARKED")) {
       return {
         action: "APPROVE",
@@ -122,14 +132,10 @@ export class MarkingLoop<Question extends LoopQuestion> {
   next(kind: TaskKind, isFree: (pending: Pending<Question>) => boolean = () => true): Pending<Question> | null {
     const free = this.pending.filter(isFree);
     if (kind === "SPOT_CHECK") return greatest(free, ({ response }) => -response.draw);
-    const copies = new Map(
-      this.questions.map((question) => [question, new Uint32Array(question.grader.question.answers.length)]),
-    );
-    for (const { question, response } of this.pending) copies.get(question)![response.answer]++;
-    return greatest(free, ({ question, response, confidence, basis }) => {
-      const errorsSaved = (1 - confidence) * copies.get(question)![response.answer];
-      const isOwed = basis === "MODEL" && this.unstarted.has(question);
-      return errorsSaved + (isOwed ? this.pending.length : 0) - 1e-9 * response.draw;
+    const errorsSaved = this.errorsSaved();
+    return greatest(free, (each) => {
+      const isOwed = each.basis === "MODEL" && this.unstarted.has(each.question);
+      return errorsSaved(each) + (isOwed ? this.pending.length : 0) - 1e-9 * each.response.draw;
     });
   }
 
@@ -146,6 +152,15 @@ export class MarkingLoop<Question extends LoopQuestion> {
     const rank = (other: Pending<Question>): number =>
       other.question === question ? order.indexOf(other.response.answer) : -1;
     return this.pending.filter((other) => rank(other) >= 0).sort((a, b) => rank(a) - rank(b));
+  }
+
+  /** How many wrong suggestions a mark on an answer is expected to put right: its own and its copies'. */
+  private errorsSaved(): (pending: Pending<Question>) => number {
+    const copies = new Map(
+      this.questions.map((question) => [question, new Uint32Array(question.grader.question.answers.length)]),
+    );
+    for (const { question, response } of this.pending) copies.get(question)![response.answer]++;
+    return ({ question, response, confidence }) => (1 - confidence) * copies.get(question)![response.answer];
   }
 }
 

@@ -8,7 +8,7 @@ import { AddMarking1798888080000 } from "./1798888080000-add-marking.js";
 import { Connections1798889118335 } from "./1798889118335-connections.js";
 import { UploadSender1798890780000 } from "./1798890780000-upload-sender.js";
 import { Privacy1798896220912 } from "./1798896220912-privacy.js";
-import { SuggestionExactness1798896200000 } from "./1798896200000-suggestion-exactness.js";
+import { SuggestionExactness1798896300000 } from "./1798896300000-suggestion-exactness.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
 export const migrations = [
@@ -22,5 +22,5 @@ export const migrations = [
   Connections1798889118335,
   UploadSender1798890780000,
   Privacy1798896220912,
-  SuggestionExactness1798896200000,
+  SuggestionExactness1798896300000,
 ];

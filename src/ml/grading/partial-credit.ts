@@ -1,6 +1,5 @@
 import { mean, sum } from "../../psychometrics/statistics.js";
 import { Posterior } from "./gaussian-process.js";
-import { covariance, OWN_VARIANCE } from "./kernel.js";
 import type { PreparedQuestion } from "./prepare.js";
 import type { GivenMark } from "./question-grader.js";
 
@@ -54,11 +53,15 @@ export class PartialCredit {
   }
 
   /** `certainty` is the chance of that exact mark, given that the answer is on the right side of correct. */
-  of(answer: number, chance: number, covariances: Float64Array): { share: number; certainty: number } {
+  of(
+    answer: number,
+    chance: number,
+    covariances: Float64Array,
+    ownVariance: number,
+  ): { share: number; certainty: number } {
     const correct = chance > 0.5;
     if (!this.posterior) return correct ? { share: 1, certainty: 1 } : this.fromParts(answer, chance);
-    const own = this.question.answers[answer];
-    const belief = this.posterior.at(covariances, covariance(own, own, 1) + OWN_VARIANCE);
+    const belief = this.posterior.at(covariances, ownVariance);
     const centre = this.expected(answer) + this.offset + SHARE_A_UNIT * belief.mean;
     const variance = SHARE_A_UNIT ** 2 * (belief.variance + NOISE);
     const levels = [...this.counts].filter(([share]) => isCorrect(share) === correct);

@@ -39,9 +39,12 @@ const LAPSE = 0.005;
 export class QuestionGrader {
   /** By marked answer: its covariance with every answer, and the similarity of their wording. */
   private readonly columns = new Map<number, { covariance: Float64Array; wording: Float64Array }>();
+  private readonly variances: number[];
   private last: { key: string; suggestions: Suggestion[] } | null = null;
 
-  constructor(readonly question: PreparedQuestion) {}
+  constructor(readonly question: PreparedQuestion) {
+    this.variances = question.answers.map((answer) => covariance(answer, answer, 1) + OWN_VARIANCE);
+  }
 
   /** For each distinct answer. The order of the marks makes no difference. */
   suggest(marks: GivenMark[]): Suggestion[] {
@@ -93,7 +96,7 @@ export class QuestionGrader {
         return { share: mark.share, confidence, exactness, basis: "MARKED", doubt: null, nearest: mark };
       }
       const row = covariances(at);
-      const { mean, variance } = posterior.at(row, covariance(answer, answer, 1) + OWN_VARIANCE);
+      const { mean, variance } = posterior.at(row, this.variances[at]);
       let [nearest, nearestCorrect] = [-1, -1];
       columns.forEach(({ wording }, mark) => {
         const beats = (best: number): boolean => best < 0 || wording[at] > columns[best].wording[at];
@@ -112,7 +115,7 @@ export class QuestionGrader {
       const { share, certainty } =
         doubt && !(doubt === "KEYWORD_LIST" && credit.isLearned)
           ? { share: 0, certainty: 1 }
-          : credit.of(at, chance, row);
+          : credit.of(at, chance, row, this.variances[at]);
       return {
         share,
         confidence,

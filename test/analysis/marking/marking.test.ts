@@ -43,6 +43,16 @@ describe("the marking loop", () => {
     ]);
   });
 
+  it("goes on marking while one answer is in doubt, however well it expects to do on average", () => {
+    const question = questionAfter(70);
+    const suggestions = question.grader.suggest([]).map((each) => ({ ...each, confidence: 0.99 }));
+    question.grader.suggest = () => suggestions;
+    const advice = () => new MarkingLoop([question], []).advice();
+    expect(advice().action).toBe("SPOT_CHECK");
+    suggestions[question.responses[79].answer].confidence = 0.7;
+    expect(advice()).toMatchObject({ action: "MARK", expectedAgreement: expect.closeTo(0.961, 6) });
+  });
+
   it("suggests for an answer what was approved for its copy", () => {
     const question = questionAfter(40);
     question.responses.push({ ...question.responses[79], share: 0.5, origin: "SUGGESTION" });

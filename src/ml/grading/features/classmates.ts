@@ -8,6 +8,8 @@ import { sparseDot } from "./reading.js";
 export const IN_CLASS = "InClass";
 /** A larger class is represented by this many of its answers, so that the work grows only in step with it. */
 const LANDMARKS = 200;
+/** How alike two answers usually are. It counts as one more classmate, so that a lone answer is not taken for an odd one. */
+const USUAL = { wording: 0.15, meaning: 0.5 };
 /** These are also given as the mean over an answer's neighbours. */
 const SHARED = [
   "length",
@@ -37,10 +39,10 @@ export function classmateFeatures(answers: ExtractedAnswer[]): Features[] {
       (_, at) => Math.max(0, meaning ? (wording[at] + meaning[at] ** 2) / 2 : wording[at]) ** 4,
     );
     const features: Features = {
-      typicalWording: weightedMean(wording, evenly),
+      typicalWording: weightedMean([...wording, USUAL.wording], [...evenly, 1]),
       goodWording: weightedMean(wording, byStanding) - weightedMean(wording, evenly),
       ...(meaning && {
-        typicalMeaning: weightedMean(meaning, evenly),
+        typicalMeaning: weightedMean([...meaning, USUAL.meaning], [...evenly, 1]),
         goodMeaning: weightedMean(meaning, byStanding) - weightedMean(meaning, evenly),
       }),
     };

@@ -65,7 +65,9 @@ export function extractFeatures(
 
   const answers = readings.map((reading, at): ExtractedAnswer => {
     const embedding = embeddings?.answers[at] ?? null;
+    const covered = coverage.of(reading);
     const features: Features = {
+      consensus: covered.consensus,
       length: Math.log(1 + reading.content.size),
       echo: share(reading.content, question.content),
       questionRecall: share(question.content, reading.content),
@@ -73,12 +75,11 @@ export function extractFeatures(
       ...(embedding && { questionMeaning: dot(embedding, embeddings!.question[0]) }),
     };
     const reference = closest[at];
-    const covered = coverage.of(reading);
     if (references.length > 0) {
       const structure = parser && structureOf(reading.text, parser, language);
       const against = references.map((text, index) => ({
         ...shallowFeatures(reading, text),
-        ...coverageFeatures(covered, reading, text, parts[index]),
+        ...coverageFeatures(covered, reading, text, parts[index], language),
         ...(structure && parseFeatures(structure, structures![index])),
         ...(embedding && meaningFeatures(embedding, referenceVectors[index])),
       }));
@@ -107,8 +108,18 @@ export function extractFeatures(
   return { language, question, references, parts, answers };
 }
 
-/** With several references an answer gets its best match, except in these, where more is not better. */
-const OF_CLOSEST = ["polarityClash", "negationClash", "numberClash", "lengthRatio", "referenceLength", "missing"];
+/** With several references an answer gets its best match, except in these, which are of the closest alone. */
+const OF_CLOSEST = [
+  "polarityClash",
+  "negationClash",
+  "numberClash",
+  "lengthRatio",
+  "referenceLength",
+  "missing",
+  "reversed",
+  "partsTouched",
+  "firstPoint",
+];
 
 function meaningFeatures(answer: Float32Array, [whole, ...parts]: Float32Array[]): Features {
   const similarities = parts.map((part) => dot(answer, part));

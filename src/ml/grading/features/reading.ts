@@ -61,10 +61,16 @@ export function characterGrams({ words }: Reading): Set<number> {
   return grams;
 }
 
-/** Weighs each feature by how few of the class use it. */
-export function rarityWeights<T>(sets: Set<T>[]): (feature: T) => number {
+/** How many of the sets hold each feature. */
+export function usesOf<T>(sets: Set<T>[]): Map<T, number> {
   const counts = new Map<T, number>();
   for (const set of sets) for (const feature of set) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+  return counts;
+}
+
+/** Weighs each feature by how few of the class use it. */
+export function rarityWeights<T>(sets: Set<T>[]): (feature: T) => number {
+  const counts = usesOf(sets);
   return (feature) => 1 + Math.log((sets.length + 1) / ((counts.get(feature) ?? 0) + 1));
 }
 
