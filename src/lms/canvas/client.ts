@@ -13,16 +13,16 @@ export interface Reply {
 /** Gives the access token, renewing it if it is due or if Canvas has just refused it. */
 export type AccessToken = (refused: boolean) => Promise<string>;
 
-/** Canvas named an address outside its own origin, which is never requested. */
+/** Canvas named an address outside its own origin, to which the token never goes. */
 export class ElsewhereError extends UserError {
-  constructor(url: URL) {
-    super("LMS_ELSEWHERE", `Canvas pointed to ${url.host}, and Itemwise requests nothing outside your Canvas.`);
+  constructor(readonly url: URL) {
+    super("LMS_ELSEWHERE", `Canvas pointed to ${url.host}, and Itemwise takes your token nowhere outside your Canvas.`);
   }
 }
 
 /** A page of a hundred submissions with their histories can take Canvas a long time. */
 const TIMEOUT_MS = 90_000;
-const MAX_REDIRECTS = 5;
+export const MAX_REDIRECTS = 5;
 const MAX_PAGES = 10_000;
 const THROTTLED_RETRIES = 7;
 const FAILED_RETRIES = 2;
@@ -63,7 +63,7 @@ export class CanvasClient {
   private quotaIsLow = false;
 
   constructor(
-    private readonly origin: string,
+    readonly origin: string,
     private readonly accessToken: AccessToken,
   ) {}
 
@@ -89,7 +89,7 @@ export class CanvasClient {
     return this.request(method, path, body);
   }
 
-  async download(url: string): Promise<Buffer> {
+  async bytes(url: string): Promise<Buffer> {
     return (await this.request("GET", url)).bytes;
   }
 
@@ -137,11 +137,15 @@ export class CanvasClient {
         body: body && JSON.stringify(body),
       });
       this.quotaIsLow = reply.status < 300 && quotaOf(reply) < LOW_QUOTA;
-      const location = reply.status >= 300 && reply.status < 400 && reply.headers.get("location");
+      const location = redirectOf(reply);
       if (!location || method !== "GET" || redirects === MAX_REDIRECTS) return reply;
       [base, address] = [url.href, location];
     }
   }
+}
+
+export function redirectOf({ status, headers }: Reply): string | null {
+  return status >= 300 && status < 400 ? headers.get("location") : null;
 }
 
 function quotaOf({ headers }: Reply): number {

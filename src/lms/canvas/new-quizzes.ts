@@ -6,6 +6,7 @@ import { QuestionFile } from "../../formats/question-file.js";
 import { LmsError } from "../http.js";
 import { idSchema } from "../person.js";
 import { type CanvasClient, parse } from "./client.js";
+import { download } from "./file-host.js";
 import { addCanvasQuestion, optionalNumber, optionalText, questionSchema } from "./questions.js";
 
 const REPORT_MS = 10 * 60_000;
@@ -105,7 +106,7 @@ export async function fetchReport(canvas: CanvasClient, courseId: string, id: st
     progress = await canvas.get(`/api/v1/progress/${encodeURIComponent(progress.id)}`, progressSchema);
   }
   if (!progress.results) throw new LmsError(200, "it could not make the quiz's Student Analysis report");
-  return canvas.download(progress.results.url);
+  return download(canvas, progress.results.url);
 }
 
 function asClassic({ interaction_type_slug: slug, interaction_data: data, ...entry }: Entry): object {

@@ -3,7 +3,7 @@ import { UserError } from "../../domain/errors.js";
 import { CanvasGrant, ConnectedQuiz, type Job } from "../../entities/index.js";
 import { digest } from "../../formats/reports.js";
 import { fetchClassicQuiz } from "../../lms/canvas/classic.js";
-import { ElsewhereError } from "../../lms/canvas/client.js";
+import { FileHostError } from "../../lms/canvas/file-host.js";
 import { fetchNewQuiz, fetchReport } from "../../lms/canvas/new-quizzes.js";
 import { type CanvasQuiz, listQuizzes } from "../../lms/canvas/quizzes.js";
 import { jobCaller } from "../access.js";
@@ -109,7 +109,7 @@ async function readNewQuiz(
   } catch (error) {
     if (!(error instanceof UserError) || FATAL.includes(error.code)) throw error;
     const remedy =
-      error instanceof ElsewhereError ? " Download the quiz's Student Analysis in Canvas, and import it here." : "";
+      error instanceof FileHostError ? " Download the quiz's Student Analysis in Canvas, and import it here." : "";
     return { dataset, problem: `Its questions are here, but its answers could not be read. ${error.message}${remedy}` };
   }
 }
