@@ -107,6 +107,10 @@ export function canvasTests(world: World) {
       expect((await fetch(`${world.server.localUrl}/canvas/callback?code=x&state=y`)).status).toBe(400);
       expect(await count("canvas_grant")).toBe(0);
 
+      // An API token is nobody in Canvas, so anyone's consent would do.
+      const unlaunched = await world.server.admin.attempt("canvasConnect", { courseId });
+      expect(unlaunched.userErrors).toMatchObject([{ code: "NOT_LAUNCHED" }]);
+
       const key = { siteId: world.siteId, url: "https://elsewhere.invalid", ...KEY };
       expect((await world.server.admin.attempt("canvasKeySet", key)).userErrors).toMatchObject([{ field: "url" }]);
       await expect(client.attempt("canvasKeySet", { ...key, url: canvas.url })).rejects.toThrow("FORBIDDEN");
@@ -251,25 +255,46 @@ export function canvasTests(world: World) {
       expect([(await status()).quizzes[0].problem, await stored()]).toEqual([null, WHOLE]);
     });
 
-    it("follows no paging link, redirect or report out of Canvas's origin", async () => {
+    it("follows no paging link or redirect of the API out of Canvas's origin", async () => {
       const other = await TestCanvas.start();
-      canvas.reportUrl = `${other.url}/files/1/report.csv`;
       for (const lead of [
         (response: Response) => response.set("Link", `<${other.url}/next>; rel="next"`).json([]),
         (response: Response) => response.status(302).location(`${other.url}/moved`).end(),
       ]) {
         failing(1, lead);
-        await pick(CLASSIC, NEW);
+        await pick(CLASSIC);
         expect((await status()).quizzes).toMatchObject([
-          { problem: expect.stringContaining("requests nothing outside"), quiz: null },
-          {
-            problem: expect.stringContaining("Download the quiz's Student Analysis"),
-            quiz: { id: expect.any(String) },
-          },
+          { problem: expect.stringContaining("nowhere outside your Canvas"), quiz: null },
         ]);
       }
       await other.stop();
       expect(other.requests).toEqual([]);
+    });
+
+    it.each(["names", "redirects to"])("takes a report from a host that Canvas %s, with no token", async (how) => {
+      const store = await TestCanvas.start();
+      const signed = `${store.url}/files/1/download?signature=a%2Fb`;
+      if (how === "names") canvas.reportUrl = signed;
+      else canvas.fault = ({ path }, response) => path === "/files/1/download" && (response.redirect(signed), true);
+      const headers: object[] = [];
+      store.fault = (request) => void headers.push(request.headers);
+      await pick(NEW);
+      await store.stop();
+      expect([(await status()).quizzes[0].problem, await count("response")]).toEqual([null, 12]);
+      expect(store.requests).toEqual(["GET /files/1/download?signature=a%2Fb", "GET /files/1/report.csv"]);
+      expect(JSON.stringify(headers)).not.toMatch(/authorization|cookie|access-/);
+    });
+
+    it("brings in a New Quiz's questions, and the other quizzes, while the file host fails", async () => {
+      const store = await TestCanvas.start();
+      canvas.reportUrl = `${store.url}/files/1/report.csv`;
+      store.fault = (_, response) => Boolean(response.status(503).end());
+      expect(await pick(CLASSIC, NEW)).toBeNull();
+      await store.stop();
+      expect((await status()).quizzes).toMatchObject([
+        { problem: null },
+        { problem: expect.stringMatching(/503.*Download the quiz's Student/), quiz: { id: expect.any(String) } },
+      ]);
     });
   });
 
@@ -291,8 +316,12 @@ export function canvasTests(world: World) {
       await mark("101", 4, {}, 2);
       await client.mutate("approvalUndo", { id: approval.id });
       await synced();
-      expect(canvas.answer("101", ESSAY, 2).points).toBe(4);
+      expect(canvas.answer("101", ESSAY, 2)).toMatchObject({ points: 4, more_comments: "" });
       expect((await status()).quizzes[0].marks).toMatchObject({ written: 1, refused: 1, waiting: 0 });
+      canvas.answer("101", ESSAY, 2).more_comments = "Written in SpeedGrader.";
+      await mark("101", 3, {}, 2);
+      await synced();
+      expect(canvas.answer("101", ESSAY, 2)).toMatchObject({ points: 3, more_comments: "Written in SpeedGrader." });
     });
 
     it("leaves a mark given by hand since, and takes it over", async () => {

@@ -25,8 +25,8 @@ export interface CanvasCourse {
 interface State {
   courseId: number;
   tokenId: number | null;
-  /** The LTI id of the instructor who began; null for an API token. */
-  subject: string | null;
+  /** The LTI id of the instructor who began. */
+  subject: string;
 }
 
 const CONSENT_SECONDS = 900;
@@ -72,7 +72,12 @@ export async function setCanvasKey(ctx: Context, siteId: number, input: z.input<
 export async function startConnecting(ctx: Context, courseId: number): Promise<string> {
   await requireCourse(ctx, courseId, "COURSE_MANAGE");
   const { key } = await accessOf(ctx, courseId);
-  const state: State = { courseId, tokenId: ctx.caller.token?.id ?? null, subject: ctx.caller.member?.subject ?? null };
+  const subject = ctx.caller.member?.subject;
+  // Only a launch says who the caller is in Canvas, and so whose consent may be taken.
+  if (!subject) {
+    throw new UserError("NOT_LAUNCHED", "Open Itemwise from this course in Canvas, and connect from there.");
+  }
+  const state: State = { courseId, tokenId: ctx.caller.token?.id ?? null, subject };
   return oauth.authorizationUrl(key, await seal(ctx, "canvas consent", state, inSeconds(CONSENT_SECONDS)));
 }
 
@@ -86,7 +91,7 @@ export async function finishConnecting(app: App, sealedState: string, code: stri
   const { tokens, user } = await explained(oauth.redeemCode(key, code));
   // Anyone can be sent a link to the consent page, so the one who consented must be the one who began.
   const canvas = new CanvasClient(key.origin, async () => tokens.access);
-  const who = coursePath(lmsId, "users") + `/${subject ? `lti_1_3_id:${encodeURIComponent(subject)}` : "self"}`;
+  const who = coursePath(lmsId, "users") + `/lti_1_3_id:${encodeURIComponent(subject)}`;
   const began = await explained(canvas.get(who, z.object({ id: idSchema })));
   if (began.id !== user.id) {
     await oauth.revokeTokens(key, tokens.access).catch(ignoreLmsError);

@@ -50,7 +50,7 @@ async function writeAttempt(
   const verdicts = marks.map((mark) => verdictOn(mark, attempt));
   const questions = marks
     .filter((_, at) => verdicts[at] === "WRITE")
-    .map(({ questionId, score, feedback }) => [questionId, { score, ...(feedback && { comment: feedback }) }]);
+    .map((mark) => [mark.questionId, { score: mark.score, comment: newComment(mark, attempt) }]);
   if (questions.length > 0) {
     await canvas.change("PUT", coursePath(lmsId, "quizzes", quizId, "submissions", attempt.submissionId), {
       quiz_submissions: [{ attempt: attempt.number, questions: Object.fromEntries(questions) }],
@@ -62,15 +62,22 @@ async function writeAttempt(
   }));
 }
 
+/** Undefined leaves Canvas's comment as it is. One that came from here goes with the mark that it explained. */
+function newComment(mark: WaitingMark, { answers }: ClassicAttempt): string | undefined {
+  const held = answers.find(({ question_id }) => question_id === mark.questionId)?.more_comments;
+  if (mark.feedback) return mark.feedback === held ? undefined : mark.feedback;
+  return held && held === mark.lastFeedback ? "" : undefined;
+}
+
 /** Canvas does not say who gave a mark or when, so one is replaced only if it is ours, or its marker here had seen it. */
-function verdictOn(mark: WaitingMark, { answers }: ClassicAttempt): DeliveryStatus | "WRITE" {
-  const answer = answers.find(({ question_id }) => question_id === mark.questionId);
+function verdictOn(mark: WaitingMark, attempt: ClassicAttempt): DeliveryStatus | "WRITE" {
+  const answer = attempt.answers.find(({ question_id }) => question_id === mark.questionId);
   if (!answer) return "MISSING";
   const points = pointsOf(answer);
   const holds = (share: number | null): boolean =>
     points === null || share === null ? points === share : Math.abs(points - share * mark.maxScore) < 1e-4;
   const replaceable = points === null || holds(mark.replaces) || holds(mark.lastWritten);
-  if (holds(mark.share) && (!replaceable || !mark.feedback || mark.feedback === answer.more_comments)) return "WRITTEN";
+  if (holds(mark.share) && (!replaceable || newComment(mark, attempt) === undefined)) return "WRITTEN";
   if (!replaceable) return "KEPT";
   // Canvas's API cannot make an answer unmarked again.
   return mark.share === null ? "REFUSED" : "WRITE";

@@ -23,6 +23,8 @@ export interface WaitingMark {
   replaces: number | null;
   /** The share that was last written from here. */
   lastWritten: number | null;
+  /** The comment that was written with it. */
+  lastFeedback: string | null;
   feedback: string | null;
   markerId: string | null;
   givenAt: Date;
@@ -50,13 +52,15 @@ export function waitingMarks(
   aliasPrefix: string,
   limit: number | null,
 ): Promise<WaitingMark[]> {
+  const lastWritten = (column: string): string =>
+    `(SELECT ${column} FROM mark_delivery done JOIN mark earlier ON earlier.id = done."markId"
+      WHERE (done."attemptId", done."questionId") = (m."attemptId", m."questionId") AND done.status = 'WRITTEN'
+      ORDER BY earlier.id DESC LIMIT 1)`;
   return app.db.query<WaitingMark>(
     `SELECT m.id AS "markId", q."lmsId" AS "quizId", a."startedAt", a.number AS "attemptNumber", m.feedback,
        m."createdAt" AS "givenAt", m.score / r."maxScore" AS share,
        m."attemptId", m.score, r."maxScore", m.replaces / r."maxScore" AS replaces,
-       (SELECT earlier.score / r."maxScore" FROM mark_delivery done JOIN mark earlier ON earlier.id = done."markId"
-        WHERE (done."attemptId", done."questionId") = (m."attemptId", m."questionId") AND done.status = 'WRITTEN'
-        ORDER BY earlier.id DESC LIMIT 1) AS "lastWritten",
+       ${lastWritten(`earlier.score / r."maxScore"`)} AS "lastWritten", ${lastWritten("earlier.feedback")} AS "lastFeedback",
        (SELECT subject FROM member WHERE id = m."memberId") AS "markerId",
        COALESCE((SELECT min(value) FROM student_alias WHERE "studentId" = a."studentId" AND kind = 'LMS_ID'), '') AS "userId",
        COALESCE((SELECT min(substr(value, length($3) + 1)) FROM question_alias

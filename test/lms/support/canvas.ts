@@ -151,7 +151,7 @@ export class TestCanvas {
       const [{ attempt, questions }] = body.quiz_submissions;
       const owner = this.submissions.find((each) => each.submission_history.some(({ id }: any) => id === params.id));
       for (const [id, { score, comment }] of Object.entries<any>(owner ? questions : {})) {
-        const marked = { points: score, correct: "defined", ...(comment && { more_comments: comment }) };
+        const marked = { points: score, correct: "defined", ...(comment !== undefined && { more_comments: comment }) };
         Object.assign(this.answer(owner!.user_id, Number(id), attempt), marked);
         this.writes.push({ user: owner!.user_id, attempt, id, score });
       }
