@@ -265,6 +265,25 @@ function do_answer(int $attemptid, int $slot): array {
     ];
 }
 
+/** Allows or prevents a capability for editing teachers, in one course. */
+function do_permit(int $courseid, string $capability, bool $allowed): void {
+    global $DB;
+    $roleid = $DB->get_field('role', 'id', ['shortname' => 'editingteacher'], MUST_EXIST);
+    role_change_permission($roleid, context_course::instance($courseid), $capability, $allowed ? CAP_ALLOW : CAP_PREVENT);
+}
+
+function do_separate_groups(int $quizid, bool $separate): void {
+    $cm = get_coursemodule_from_instance('quiz', $quizid);
+    set_coursemodule_groupmode($cm->id, $separate ? SEPARATEGROUPS : NOGROUPS);
+}
+
+function do_group(int $courseid, int ...$userids): void {
+    $group = generator()->create_group(['courseid' => $courseid, 'name' => uniqid('Group ')]);
+    foreach ($userids as $userid) {
+        groups_add_member($group, $userid);
+    }
+}
+
 function do_unenrol(int $courseid, int $userid): void {
     role_unassign_all(['userid' => $userid, 'contextid' => context_course::instance($courseid)->id]);
 }

@@ -6,6 +6,8 @@ import { buffer } from "node:stream/consumers";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { localId, responseId } from "../../src/resolvers/support/ids.js";
+import { changeCourse } from "../../src/services/courses.js";
+import { appendMarks } from "../../src/services/marks.js";
 import { launchChromium } from "../browser/support/browser.js";
 import { moodleFixture } from "../support/cli.js";
 import { GRADES, RESPONSES } from "../support/import-files.js";
@@ -14,6 +16,7 @@ import { installPlugin, moodle, runTask } from "./plugin-site.js";
 import { MOODLE_URL, ready, signIn, submitForm, visit } from "./site.js";
 
 const NOTHING = { marks: 0, questions: 0, quizzes: 0, attempts: 0, difficulties: 0, bytes: 0 };
+const DENIED = "you do not currently have permissions";
 const PASSWORD = `Aa1!${crypto.randomUUID()}`;
 let server: TestServer;
 let browser: Browser;
@@ -30,6 +33,16 @@ const essayOf = (attempt: number) => moodle("answer", attempt, lms.essay.slot);
 const row = (name: string) => page.locator("#categoryquestions tbody tr", { hasText: name });
 const openBank = () =>
   visit(page, `/question/edit.php?courseid=${lms.course}&cat=${lms.essay.category},${lms.essay.contextid}`);
+
+const markCounts = async () =>
+  (await instructor.query(`{ course(id: "${courseId}") { nativeQuizzes { quizzes { marks { refused } } } } }`)).course
+    .nativeQuizzes.quizzes;
+
+async function lacking(capability: string, check: () => Promise<void>) {
+  await moodle("permit", lms.course, capability, false);
+  await check();
+  await moodle("permit", lms.course, capability, true);
+}
 
 async function sync() {
   const { did, output } = await runTask();
@@ -102,6 +115,14 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     await visit(page, `/course/view.php?id=${lms.course}`);
     await page.goto((await page.locator("a", { hasText: "Itemwise connection" }).first().getAttribute("href"))!);
     await ready(page);
+    const connectionPage = page.url();
+    await lacking("moodle/site:accessallgroups", async () => {
+      await submitForm(page, "button:has-text('Connect this course')", {});
+      await page.getByText(DENIED).first().waitFor();
+    });
+    expect((await runTask()).did).toBeNull();
+    await page.goto(connectionPage);
+    await ready(page);
     await submitForm(page, "button:has-text('Connect this course')", {});
     await runTask();
     await page.reload();
@@ -145,16 +166,19 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
       questions(first: 100) { nodes { id name difficulty { level errorRate low high } } } } }`);
     const known = new Map<string, any>(course.questions.nodes.map((question: any) => [question.name, question]));
     await openBank();
-    await page.goto((await page.locator("th.itemwisedifficulty .sorters a").getAttribute("href"))!);
-    await ready(page);
+    const rows = page.locator("#categoryquestions tbody tr:has(.qbank_itemwise-level)");
+    const sortByClick = async (direction: string) => {
+      await page.locator("th.itemwisedifficulty .sorters a").click();
+      await page.locator(`th.itemwisedifficulty .sorters [title="${direction}"]`).waitFor({ state: "attached" });
+      await ready(page);
+      return (await rows.locator(".inplaceeditable").allInnerTexts()).map((name) => known.get(name.trim()).difficulty);
+    };
+    const shown = await sortByClick("Ascending");
     if (process.env.SCREENSHOT) {
       await page.setViewportSize({ width: 2000, height: 2400 });
       await page.locator("#categoryquestions").screenshot({ path: process.env.SCREENSHOT });
     }
-    const rows = page.locator("#categoryquestions tbody tr:has(.qbank_itemwise-level)");
-    const names = (await rows.locator(".inplaceeditable").allInnerTexts()).map((name) => name.trim());
-    const shown = names.map((name) => known.get(name).difficulty);
-    expect(names.length).toBeGreaterThan(10);
+    expect(shown.length).toBeGreaterThan(10);
     expect(shown).toEqual(shown.toSorted((a, b) => a.errorRate - b.errorRate));
     expect(await rows.locator("td.itemwisedifficulty").allInnerTexts()).toEqual(
       shown.map(({ level, high }) =>
@@ -163,10 +187,29 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     );
     expect(await row("Never used").innerText()).toMatch(/No evidence yet|Predicted/);
     await page.getByText("Check the key").first().waitFor();
+    const rates = (difficulties: any[]) => difficulties.map(({ errorRate }) => errorRate);
+    expect(rates(await sortByClick("Descending"))).toEqual(rates(shown).toReversed());
 
     const link = new URL((await row("Never used").locator(".qbank_itemwise-level").getAttribute("href"))!);
     const { to } = await launch(page, link.pathname + link.search);
     expect(to).toBe(`/courses/${courseId}/questions/${known.get("Never used").id}`);
+  });
+
+  it("shows the column, its links and the connection page only to those with the capability", async () => {
+    await openBank();
+    const link = new URL((await row("Never used").locator(".qbank_itemwise-level").getAttribute("href"))!);
+    await lacking("qbank/itemwise:view", async () => {
+      await openBank();
+      expect([await row("Never used").count(), await page.locator(".itemwisedifficulty").count()]).toEqual([1, 0]);
+      await visit(page, link.pathname + link.search);
+      await page.getByText(DENIED).first().waitFor();
+    });
+    await lacking("qbank/itemwise:manage", async () => {
+      await visit(page, `/course/view.php?id=${lms.course}`);
+      expect(await page.locator("a", { hasText: "Itemwise connection" }).count()).toBe(0);
+      await visit(page, `/question/bank/itemwise/course.php?id=${lms.course}`);
+      await page.getByText(DENIED).first().waitFor();
+    });
   });
 
   it("writes an approved mark to the attempt and the gradebook once, and takes it back when that is undone", async () => {
@@ -220,6 +263,48 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     await instructor.mutate("responseMark", { id: ours[0].id, score: 0 });
     await sync();
     expect((await essayOf(attempts[0])).share).toBe(0);
+  });
+
+  it("takes its own comment away with the mark that it explained, and brings a teacher's back", async () => {
+    const attempt = await takeQuiz("Commented on twice.");
+    await sync();
+    const { id, attemptId, questionId } = await responseWith("Commented on twice.");
+    const commentAfter = async (mark: object) => {
+      await instructor.mutate("responseMark", { id, ...mark });
+      await sync();
+      return (await essayOf(attempt)).comment;
+    };
+    expect(await commentAfter({ score: 0, feedback: "Wrong." })).toBe("Wrong.");
+    const course = localId("Course", courseId);
+    const withdrawal = { attemptId, questionId, score: null, origin: "INSTRUCTOR_PICK" as const };
+    await changeCourse(server.ctx, course, "MARK", () => appendMarks(server.ctx, course, [withdrawal]));
+    await sync();
+    expect(await essayOf(attempt)).toMatchObject({ share: null, comment: "" });
+
+    await moodle("mark", attempt, lms.essay.slot, 0.5);
+    await sync();
+    expect(await commentAfter({ score: 0, feedback: "Still wrong." })).toBe("Still wrong.");
+    expect(await commentAfter({ score: 1 })).toBe("By hand");
+  });
+
+  it("writes a mark only for a student of the marker's own group, where groups are separate", async () => {
+    const [own, other] = [await moodle("enrol", lms.course, "student"), await moodle("enrol", lms.course, "student")];
+    const texts = ["In the marker's group.", "In another group."];
+    const attempts = [await takeQuiz(texts[0], own), await takeQuiz(texts[1], other)];
+    const shares = async () => [(await essayOf(attempts[0])).share, (await essayOf(attempts[1])).share];
+    await moodle("group", lms.course, lms.teacher.id, own.id);
+    await moodle("group", lms.course, other.id);
+    await moodle("separate_groups", lms.quiz, true);
+    await sync();
+    await lacking("moodle/site:accessallgroups", async () => {
+      for (const text of texts) await instructor.mutate("responseMark", { id: (await responseWith(text)).id, score: 0 });
+      await sync();
+      expect([await shares(), await markCounts()]).toEqual([[0, null], [{ marks: { refused: 1 } }]]);
+    });
+    await instructor.mutate("connectionSync", { courseId });
+    await sync();
+    expect([await shares(), await markCounts()]).toEqual([[0, 0], [{ marks: { refused: 0 } }]]);
+    await moodle("separate_groups", lms.quiz, false);
   });
 
   it("keeps a later mark by hand that only confirms the one before it", async () => {
@@ -288,10 +373,7 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     await moodle("unenrol", lms.course, lms.teacher.id);
     await sync();
     expect((await essayOf(lms.attempt)).share).toBeNull();
-    const { course } = await instructor.query(
-      `{ course(id: "${courseId}") { nativeQuizzes { quizzes { marks { refused } } } } }`,
-    );
-    expect(course.nativeQuizzes.quizzes).toEqual([{ marks: { refused: 1 } }]);
+    expect(await markCounts()).toEqual([{ marks: { refused: 1 } }]);
   });
 
   it("answers to Moodle's privacy API", async () => {

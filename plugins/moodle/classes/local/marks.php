@@ -145,11 +145,11 @@ class marks {
         }
 
         [$comment, $format] = $mark->feedback === null
-            ? $answer->get_manual_comment()
+            ? self::comment_by_hand($answer)
             : [nl2br(s($mark->feedback)), FORMAT_HTML];
         $answer->process_action([
-            '-comment' => $comment ?? '',
-            '-commentformat' => $format ?? FORMAT_HTML,
+            '-comment' => $comment,
+            '-commentformat' => $format,
             '-mark' => $mark->share === null ? '' : sprintf('%.7F', min(1, max(0, $mark->share)) * $answer->get_max_mark()),
             '-maxmark' => $answer->get_max_mark(),
             '-' . self::TAG => $tag,
@@ -169,6 +169,29 @@ class marks {
             'other' => ['quizid' => $attempt->get_quizid(), 'attemptid' => $attempt->get_attemptid(), 'slot' => $slot],
         ])->trigger();
         return 'WRITTEN';
+    }
+
+    /**
+     * The last comment that was written in Moodle. One from Itemwise goes with the mark that it explained.
+     *
+     * @param \question_attempt $answer
+     * @return array The text, which may be empty, and its format.
+     */
+    private static function comment_by_hand(\question_attempt $answer): array {
+        $byhand = ['', FORMAT_HTML];
+        $shown = null;
+        foreach ($answer->get_step_iterator() as $step) {
+            if (!$step->has_behaviour_var('comment')) {
+                continue;
+            }
+            $comment = $step->get_behaviour_var('comment');
+            // The grading form saves the comment that it showed again.
+            if (!$step->has_behaviour_var(self::TAG) && $comment !== $shown) {
+                $byhand = [$comment, $step->get_behaviour_var('commentformat') ?? FORMAT_HTML];
+            }
+            $shown = $comment;
+        }
+        return $byhand;
     }
 
     /**
