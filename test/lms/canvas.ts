@@ -313,12 +313,16 @@ export function canvasTests(world: World) {
         { user: "103", attempt: 1, id: String(ESSAY), score: (await essay("103")).score },
       ]);
       expect(canvas.answer("101", ESSAY, 2).more_comments).toBe("Nearly.");
+      expect(canvas.answer("103", ESSAY).more_comments).toMatch(/^This mark was suggested by software/);
       await mark("101", 4, {}, 2);
       await client.mutate("approvalUndo", { id: approval.id });
       await synced();
       expect(canvas.answer("101", ESSAY, 2)).toMatchObject({ points: 4, more_comments: "" });
       expect((await status()).quizzes[0].marks).toMatchObject({ written: 1, refused: 1, waiting: 0 });
       canvas.answer("101", ESSAY, 2).more_comments = "Written in SpeedGrader.";
+      await mark("101", 2, { feedback: "Half." }, 2);
+      await synced();
+      expect(canvas.answer("101", ESSAY, 2).more_comments).toBe("Written in SpeedGrader.\n\nHalf.");
       await mark("101", 3, {}, 2);
       await synced();
       expect(canvas.answer("101", ESSAY, 2)).toMatchObject({ points: 3, more_comments: "Written in SpeedGrader." });

@@ -167,6 +167,8 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     const known = new Map<string, any>(course.questions.nodes.map((question: any) => [question.name, question]));
     await openBank();
     const rows = page.locator("#categoryquestions tbody tr:has(.qbank_itemwise-level)");
+    // The bank ignores a click on a header until its filters have loaded, and does not report those as pending.
+    await page.waitForLoadState("networkidle");
     const sortByClick = async (direction: string) => {
       await page.locator("th.itemwisedifficulty .sorters a").click();
       await page.locator(`th.itemwisedifficulty .sorters [title="${direction}"]`).waitFor({ state: "attached" });
@@ -227,6 +229,7 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     const written = await essayOf(lms.attempt);
     expect(written).toMatchObject({ share: expect.closeTo(score / maxScore, 6), markedBy: lms.teacher.id, events: 1 });
     expect(written.gradebook).toBeCloseTo(written.total, 3);
+    expect(written.comment).toContain("suggested by software");
     // As if the report had been lost on its way.
     await sql("DELETE FROM mark_delivery");
     expect(await sync()).toMatchObject({ marks: 1, attempts: 0 });
@@ -235,7 +238,7 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
 
     await instructor.mutate("approvalUndo", { id: approval.id });
     await sync();
-    expect(await essayOf(lms.attempt)).toMatchObject({ share: null, gradebook: null });
+    expect(await essayOf(lms.attempt)).toMatchObject({ share: null, gradebook: null, comment: "" });
   });
 
   it("never writes over a mark given by hand since, which becomes the mark here too", async () => {
@@ -265,7 +268,7 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     expect((await essayOf(attempts[0])).share).toBe(0);
   });
 
-  it("takes its own comment away with the mark that it explained, and brings a teacher's back", async () => {
+  it("takes its own comment away with the mark that it explained, and leaves a teacher's", async () => {
     const attempt = await takeQuiz("Commented on twice.");
     await sync();
     const { id, attemptId, questionId } = await responseWith("Commented on twice.");
@@ -283,7 +286,7 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
 
     await moodle("mark", attempt, lms.essay.slot, 0.5);
     await sync();
-    expect(await commentAfter({ score: 0, feedback: "Still wrong." })).toBe("Still wrong.");
+    expect(await commentAfter({ score: 0, feedback: "Still wrong." })).toBe("<div>By hand</div>Still wrong.");
     expect(await commentAfter({ score: 1 })).toBe("By hand");
   });
 

@@ -27,7 +27,7 @@ export async function writeMarks(ctx: Context, courseId: number, course: CanvasC
       outcomes = await writeAttempt(course, assignment_id, marks);
     } catch (error) {
       if (!(error instanceof LmsError) || error.transient) throw error;
-      ctx.log.warn({ courseId, quizId }, `A mark was not written. ${error.message}`);
+      ctx.log.warn({ courseId, quizId, err: error }, "A mark was not written");
       outcomes = marks.map(({ markId }) => ({ markId, status: error.status === 404 ? "MISSING" : "REFUSED" }));
     }
     await recordOutcomes(ctx, courseId, outcomes);
@@ -62,11 +62,16 @@ async function writeAttempt(
   }));
 }
 
-/** Undefined leaves Canvas's comment as it is. One that came from here goes with the mark that it explained. */
+/**
+ * Undefined leaves Canvas's comment as it is. One that came from here goes with the mark that it explained. Canvas keeps
+ * no history of comments, so ours follows a teacher's and never replaces it.
+ */
 function newComment(mark: WaitingMark, { answers }: ClassicAttempt): string | undefined {
-  const held = answers.find(({ question_id }) => question_id === mark.questionId)?.more_comments;
-  if (mark.feedback) return mark.feedback === held ? undefined : mark.feedback;
-  return held && held === mark.lastFeedback ? "" : undefined;
+  const held = String(answers.find(({ question_id }) => question_id === mark.questionId)?.more_comments ?? "");
+  const ours = [mark.lastFeedback, mark.feedback].find((text) => text && `\n\n${held}`.endsWith(`\n\n${text}`));
+  const theirs = ours ? held.slice(0, -ours.length).trimEnd() : held;
+  const comment = [theirs, mark.feedback].filter(Boolean).join("\n\n");
+  return comment === held ? undefined : comment;
 }
 
 /** Canvas does not say who gave a mark or when, so one is replaced only if it is ours, or its marker here had seen it. */

@@ -25,6 +25,7 @@ export interface WaitingMark {
   lastWritten: number | null;
   /** The comment that was written with it. */
   lastFeedback: string | null;
+  /** The marker's comment, and for a suggestion the notice that it was one. */
   feedback: string | null;
   markerId: string | null;
   givenAt: Date;
@@ -44,6 +45,9 @@ export const CURRENT_MARKS = `mark m
   WHERE m.origin IN (${WRITTEN_BACK.map((origin) => `'${origin}'`).join()}) AND r."maxScore" > 0 AND NOT EXISTS (
     SELECT FROM mark later WHERE (later."attemptId", later."questionId") = (m."attemptId", m."questionId") AND later.id > m.id)`;
 
+const SUGGESTION_NOTICE =
+  "This mark was suggested by software and approved by your instructor. You can ask them to review it.";
+
 /** Oldest first. `aliasPrefix` is what stands before the LMS's id in a question's alias. */
 export function waitingMarks(
   app: App,
@@ -52,21 +56,25 @@ export function waitingMarks(
   aliasPrefix: string,
   limit: number | null,
 ): Promise<WaitingMark[]> {
+  const commentOf = (mark: string): string =>
+    `NULLIF(concat_ws(E'\\n\\n', NULLIF(${mark}.feedback, ''),
+       CASE WHEN ${mark}.origin = 'SUGGESTION' AND ${mark}.score IS NOT NULL THEN $5::text END), '')`;
   const lastWritten = (column: string): string =>
     `(SELECT ${column} FROM mark_delivery done JOIN mark earlier ON earlier.id = done."markId"
       WHERE (done."attemptId", done."questionId") = (m."attemptId", m."questionId") AND done.status = 'WRITTEN'
       ORDER BY earlier.id DESC LIMIT 1)`;
   return app.db.query<WaitingMark>(
-    `SELECT m.id AS "markId", q."lmsId" AS "quizId", a."startedAt", a.number AS "attemptNumber", m.feedback,
+    `SELECT m.id AS "markId", q."lmsId" AS "quizId", a."startedAt", a.number AS "attemptNumber",
+       ${commentOf("m")} AS feedback,
        m."createdAt" AS "givenAt", m.score / r."maxScore" AS share,
        m."attemptId", m.score, r."maxScore", m.replaces / r."maxScore" AS replaces,
-       ${lastWritten(`earlier.score / r."maxScore"`)} AS "lastWritten", ${lastWritten("earlier.feedback")} AS "lastFeedback",
+       ${lastWritten(`earlier.score / r."maxScore"`)} AS "lastWritten", ${lastWritten(commentOf("earlier"))} AS "lastFeedback",
        (SELECT subject FROM member WHERE id = m."memberId") AS "markerId",
        COALESCE((SELECT min(value) FROM student_alias WHERE "studentId" = a."studentId" AND kind = 'LMS_ID'), '') AS "userId",
        COALESCE((SELECT min(substr(value, length($3) + 1)) FROM question_alias
          WHERE "questionId" = m."questionId" AND starts_with(value, $3)), '') AS "questionId"
      FROM ${CURRENT_MARKS} AND m."courseId" = $1 AND q.kind = $2 AND d.id IS NULL ORDER BY m.id LIMIT $4`,
-    [courseId, kind, aliasPrefix, limit],
+    [courseId, kind, aliasPrefix, limit, SUGGESTION_NOTICE],
   );
 }
 

@@ -144,9 +144,11 @@ class marks {
             return 'MISSING';
         }
 
-        [$comment, $format] = $mark->feedback === null
-            ? self::comment_by_hand($answer)
-            : [nl2br(s($mark->feedback)), FORMAT_HTML];
+        [$comment, $format] = self::comment_by_hand($answer);
+        if ($mark->feedback !== null) {
+            $html = $format == FORMAT_HTML ? $comment : nl2br(s($comment));
+            [$comment, $format] = [($html === '' ? '' : "<div>$html</div>") . nl2br(s($mark->feedback)), FORMAT_HTML];
+        }
         $answer->process_action([
             '-comment' => $comment,
             '-commentformat' => $format,
@@ -172,7 +174,7 @@ class marks {
     }
 
     /**
-     * The last comment that was written in Moodle. One from Itemwise goes with the mark that it explained.
+     * The last comment that was written in Moodle. One from Itemwise follows it, and goes with its mark.
      *
      * @param \question_attempt $answer
      * @return array The text, which may be empty, and its format.
