@@ -168,7 +168,8 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     await openBank();
     const rows = page.locator("#categoryquestions tbody tr:has(.qbank_itemwise-level)");
     // The bank ignores a click on a header until its filters have loaded, and does not report those as pending.
-    await page.waitForLoadState("networkidle");
+    await page.locator("[data-filter-type=category] .form-autocomplete-input input").waitFor({ state: "attached" });
+    await ready(page);
     const sortByClick = async (direction: string) => {
       await page.locator("th.itemwisedifficulty .sorters a").click();
       await page.locator(`th.itemwisedifficulty .sorters [title="${direction}"]`).waitFor({ state: "attached" });
