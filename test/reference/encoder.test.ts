@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { Inference } from "../../src/ml/runtime/inference.js";
 import { DEFAULT_ENCODER, inferenceSettings } from "../../src/ml/runtime/settings.js";
 import { cosine, dot } from "../../src/ml/text/vectors.js";
@@ -15,13 +15,8 @@ const EXPECTED = [0.944, 0.9687, -0.0921, 0.1649];
 
 const settings = { ...inferenceSettings(process.env), device: "cpu", encoder: DEFAULT_ENCODER, threads: 1 } as const;
 const exact = new Inference({ ...settings, precision: "fp32" });
-const fast = new Inference({ ...settings, precision: undefined });
-beforeAll(async () => {
-  await exact.ready();
-  await fast.ready();
-  expect(fast.status().message).toContain("runs on cpu in int8");
-}, 900_000);
-afterAll(() => Promise.all([exact.close(), fast.close()]));
+beforeAll(() => exact.ready(), 900_000);
+afterAll(() => exact.close());
 
 async function rows(inference: Inference): Promise<Float32Array[]> {
   const { values, width } = (await inference.embed(TEXTS, "interactive"))!;
@@ -33,7 +28,12 @@ it("gives the default encoder's similarities in English, German and Chinese", as
   expect(others.map((row) => dot(first, row))).toEqual(EXPECTED.map((value) => expect.closeTo(value, 3)));
 });
 
-it("keeps int8 within a cosine of 0.999 of full precision", async () => {
+it.each(["onnx", "wasm"] as const)("keeps int8 on %s kernels within a cosine of 0.999 of fp32", async (kernels) => {
+  const fast = new Inference({ ...settings, precision: undefined, kernels });
+  onTestFinished(() => fast.close());
+  await fast.ready();
+  expect(fast.status().message).toContain("runs on cpu in int8");
+  expect(fast.status().message).not.toContain("failed");
   const [wanted, actual] = await Promise.all([rows(exact), rows(fast)]);
   actual.forEach((row, at) => expect(cosine(row, wanted[at])).toBeGreaterThan(0.999));
 });

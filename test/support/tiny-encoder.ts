@@ -15,8 +15,8 @@ export const TINY_VOCABULARY = [
 export type Tensors = Record<string, { shape: number[]; values: Float32Array }>;
 
 /** Writes a BERT with random weights and a tokenizer that spells words out, as the hub would lay them out. */
-export function writeTinyEncoder(folder: string, seed = 1): Tensors {
-  const tensors = tinyWeights(seed);
+export function writeTinyEncoder(folder: string, seed = 1, width = TINY.width): Tensors {
+  const tensors = tinyWeights(seed, width);
   const config = {
     model_type: "bert",
     hidden_act: "gelu",
@@ -44,8 +44,7 @@ export function writeTinyEncoder(folder: string, seed = 1): Tensors {
   return tensors;
 }
 
-function tinyWeights(seed: number): Tensors {
-  const { width } = TINY;
+function tinyWeights(seed: number, width: number): Tensors {
   const tensors: Tensors = {};
   const random = (): number => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff - 0.5;
   const add = (name: string, shape: number[], spread: number, centre = 0): void => {
@@ -53,7 +52,7 @@ function tinyWeights(seed: number): Tensors {
     tensors[name] = { shape, values: Float32Array.from({ length }, () => centre + spread * random()) };
   };
   const linear = (name: string, outputs: number, inputs: number): void => {
-    add(`${name}.weight`, [outputs, inputs], 0.6);
+    add(`${name}.weight`, [outputs, inputs], 0.6 * Math.sqrt(TINY.width / width));
     add(`${name}.bias`, [outputs], 0.3);
   };
   const norm = (name: string): void => {

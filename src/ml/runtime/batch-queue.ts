@@ -5,7 +5,15 @@ interface Sequence {
   ids: number[];
 }
 
-/** Sequences that wait for a runner, from all requests, grouped by the length at which they will run. */
+interface Taken<Item> {
+  items: Item[];
+  rows: number;
+  columns: number;
+  /** How many are computed, padding included. */
+  tokens: number;
+}
+
+/** Sequences that wait for a runner, from all requests, grouped by the length at which they will run, if it matters. */
 export class BatchQueue<Item extends Sequence> {
   private readonly lanes: Record<Priority, Map<number, Map<Item, number>>> = {
     interactive: new Map(),
@@ -14,7 +22,7 @@ export class BatchQueue<Item extends Sequence> {
   private arrivals = 0;
 
   constructor(
-    private readonly plan: Pick<Plan, "padded">,
+    private readonly plan: Pick<Plan, "padded" | "wasm">,
     private readonly maxTokens: number,
   ) {}
 
@@ -30,21 +38,30 @@ export class BatchQueue<Item extends Sequence> {
     if (this.lanes.bulk.get(this.columnsFor(item))?.delete(item)) this.add(item, "interactive");
   }
 
-  /** The item that has waited longest, interactive before bulk, with as many of its length as the budget allows. */
-  take(budget: number): { items: Item[]; rows: number; columns: number } | null {
+  /** The item that has waited longest, interactive before bulk, with as many of its group as the budget allows. */
+  take(budget: number, idleRunners: number): Taken<Item> | null {
     const next = oldest(this.lanes.interactive) ?? oldest(this.lanes.bulk);
     if (!next) return null;
     const [columns, group] = next;
-    const capacity = Math.max(1, Math.floor(budget / columns));
+    const { padded, wasm } = this.plan;
+    const sizeOf = ({ ids }: Item): number => (wasm ? ids.length : columns);
+    // What is too little to fill a batch for each idle runner is shared among them, which is sooner done.
+    const shared = padded ? Infinity : sumUpTo(group.keys(), sizeOf, budget * idleRunners) / idleRunners;
     const items: Item[] = [];
+    let tokens = 0;
     for (const item of group.keys()) {
+      if (items.length > 0 && (tokens + sizeOf(item) > budget || tokens + sizeOf(item) / 2 > shared)) break;
       group.delete(item);
-      if (items.push(item) === capacity) break;
+      items.push(item);
+      tokens += sizeOf(item);
     }
-    return { items, rows: this.plan.padded ? capacity : items.length, columns };
+    if (!padded) return { items, rows: items.length, columns: Math.max(...items.map(sizeOf)), tokens };
+    const rows = Math.max(1, Math.floor(budget / columns));
+    return { items, rows, columns, tokens: rows * columns };
   }
 
   private columnsFor({ ids: { length } }: Item): number {
+    if (this.plan.wasm) return 0;
     if (!this.plan.padded) return length;
     // 8, 16, 24, 32, 48, 64, 96, 128…: few shapes, and little padding.
     const step = Math.max(8, 2 ** (Math.ceil(Math.log2(length)) - 2));
@@ -60,4 +77,10 @@ function oldest<Item>(lane: Map<number, Map<Item, number>>): [number, Map<Item, 
     if (arrival < earliest) [found, earliest] = [entry, arrival];
   }
   return found;
+}
+
+function sumUpTo<Item>(items: Iterable<Item>, sizeOf: (item: Item) => number, enough: number): number {
+  let sum = 0;
+  for (const item of items) if ((sum += sizeOf(item)) >= enough) break;
+  return sum;
 }

@@ -6,7 +6,7 @@ import type { Precision } from "./settings.js";
 
 export const WORD_TABLE_FILE = "words.fp16";
 export const WORD_LOOKUP_NODES = ["look_up_words", "cast_words"];
-const WORDS = "embeddings.word_embeddings.weight";
+export const WORDS = "embeddings.word_embeddings.weight";
 const GELU_MINIMUM = -0.17;
 
 /** What made a layer's input, which tells how its values are spread. */
@@ -26,6 +26,15 @@ export function* wordTable(weights: Safetensors): Iterable<Uint8Array> {
   for (let at = 0; at < words * width; at += 2 ** 22) {
     yield new Uint8Array(toHalf(weights.read(WORDS, at, at + 2 ** 22)).buffer);
   }
+}
+
+/** What is added to a word for its place in the text. Every text is the first segment. */
+export function positionTable(weights: Safetensors, firstPosition: number): Float32Array {
+  const [, width] = weights.shape(WORDS);
+  const segment = weights.read("embeddings.token_type_embeddings.weight", 0, width);
+  return weights
+    .read("embeddings.position_embeddings.weight", firstPosition * width)
+    .map((value, at) => value + segment[at % width]);
 }
 
 /** A BERT encoder and its pooling, written straight in ONNX Runtime's fused operators. */
@@ -82,10 +91,7 @@ export class BertWriter {
 
   private embeddings(ids: string, positions: string): string {
     const { graph, weights, width } = this;
-    const segment = weights.read("embeddings.token_type_embeddings.weight", 0, width);
-    const places = weights
-      .read("embeddings.position_embeddings.weight", this.options.firstPosition * width)
-      .map((value, at) => value + segment[at % width]);
+    const places = positionTable(weights, this.options.firstPosition);
     const placed = graph.node("Gather", [this.floats(places, [places.length / width, width]), positions]);
     return this.addAndNormalize(this.words(ids), placed, "embeddings", []);
   }

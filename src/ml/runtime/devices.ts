@@ -18,6 +18,8 @@ export interface Plan {
    * whole shape of its batch, and padding fills it. Either way, a text's encoding does not depend on the others.
    */
   padded: boolean;
+  /** Our own kernels, which take texts of any lengths end to end. */
+  wasm?: boolean;
 }
 
 /** What `probe.ts` prints: how long a small model took on the device and on one core, or why it did not run. */

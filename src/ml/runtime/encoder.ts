@@ -11,11 +11,13 @@ import { Engine } from "./engine.js";
 import { writeAtomically } from "./files.js";
 import { WEIGHTS_FILE } from "./hub.js";
 import type { Embeddings, EncoderIdentity } from "./inference.js";
+import { fasterKernels } from "./kernel-race.js";
 import type { PackedReadings } from "./reading.js";
 import {
   type Device,
   type HubSettings,
   type InferenceSettings,
+  type Kernels,
   type Precision,
   type Priority,
   type Shelf,
@@ -24,6 +26,7 @@ import {
 import { messageOf } from "./thread.js";
 import { TextTokenizer } from "./tokenizer.js";
 import { VectorCache } from "./vector-cache.js";
+import { suitsKernels } from "./wasm/image.js";
 
 export type EncoderSettings = Omit<InferenceSettings, "onProgress"> & { encoder: string; hub: HubSettings };
 export type Report = (message: string, fraction: number | null, device?: Device) => void;
@@ -40,6 +43,10 @@ const TRIAL_TEXTS = [
 ];
 /** The least cosine with full precision on the CPU that passes a trial run. */
 const TRIAL_AGREEMENT: Record<Precision, number> = { fp32: 0.999, fp16: 0.999, int8: 0.995 };
+
+function describe({ device, precision, wasm }: Plan): string {
+  return `${device} in ${precision}${wasm ? ", on WebAssembly kernels" : ""}`;
+}
 
 /** A sentence encoder on the best device and precision that work, moving to the next when one fails. */
 export class Encoder {
@@ -59,7 +66,7 @@ export class Encoder {
   ) {}
 
   async start(): Promise<void> {
-    const { device, precision } = this.settings;
+    const { device, precision, kernels } = this.settings;
     const devices = usableDevices(device);
     // A device that was asked for is checked before any download; `auto` looks around while the model loads.
     if (device !== "auto") await devices;
@@ -67,11 +74,13 @@ export class Encoder {
     // Lets a request to stop be heard before the slow part.
     await setImmediate();
     this.tokenizer = new TextTokenizer(this.checkpoint);
+    const wasm = kernels !== "onnx" && suitsKernels(this.checkpoint);
     const plansOn = (device: Device): Plan[] => {
       const reduced: Precision[] = this.checkpoint.bert ? [device === "cpu" ? "int8" : "fp16"] : [];
       return [...reduced, "fp32" as const]
         .filter((each) => !precision || each === precision)
-        .map((each) => planFor(device, each, this.settings));
+        .map((each) => planFor(device, each, this.settings))
+        .flatMap((plan) => (wasm && plan.precision === "int8" ? [{ ...plan, wasm }, plan] : [plan]));
     };
     this.plans = (await devices).flatMap(plansOn);
     try {
@@ -136,20 +145,27 @@ export class Encoder {
     let failure: unknown = new Error(`No device is left to run it on.${note}`);
     for (let plan = this.plans.shift(); plan && !this.stopped; plan = this.plans.shift()) {
       try {
+        if (plan.wasm && (await this.kernelsFor(plan)) !== "wasm") continue;
         const engine = await this.passTrial(plan);
         const { name } = this.checkpoint;
         const key = this.cacheKey(plan);
         for (const [shelf, folder] of Object.entries(SHELVES)) {
           engine.caches.set(shelf as Shelf, new VectorCache(join(this.settings.cacheDir, folder), key, engine.width));
         }
-        this.report(`The text encoder ${name} runs on ${plan.device} in ${plan.precision}.${note}`, null, plan.device);
+        this.report(`The text encoder ${name} runs on ${describe(plan)}.${note}`, null, plan.device);
         return engine;
       } catch (error) {
         failure = error;
-        note += ` The trial run on ${plan.device} in ${plan.precision} failed: ${messageOf(error)}`;
+        note += ` The trial run on ${describe(plan)} failed: ${messageOf(error)}`;
       }
     }
     throw failure;
+  }
+
+  private async kernelsFor(plan: Plan): Promise<Kernels> {
+    const start = (kernels: Kernels): Promise<Engine> =>
+      this.startEngine({ ...plan, runners: 1, wasm: kernels === "wasm" });
+    return this.settings.kernels ?? fasterKernels(compiledFolder(this.checkpoint, this.settings.cacheDir), start);
   }
 
   private async startReader(plan: Plan, depth: number): Promise<Engine> {
@@ -159,8 +175,9 @@ export class Encoder {
     return reader;
   }
 
-  private cacheKey({ device, precision, padded, batchTokens }: Plan): string {
-    return `${this.checkpoint.revision}-${GRAPH_VERSION}-${device}-${precision}${padded ? `-${batchTokens}` : ""}`;
+  private cacheKey({ device, precision, padded, batchTokens, wasm }: Plan): string {
+    const variant = wasm ? "-wasm" : padded ? `-${batchTokens}` : "";
+    return `${this.checkpoint.revision}-${GRAPH_VERSION}-${device}-${precision}${variant}`;
   }
 
   private async passTrial(plan: Plan): Promise<Engine> {

@@ -60,7 +60,7 @@ export class Engine {
     const start = async (): Promise<void> => {
       const runner = new Thread<RunnerApi>(new URL("./runner.js", import.meta.url));
       this.runners.push(runner);
-      await runner.call("load", graph, this.plan.device, this.checkpoint.bert !== null);
+      await runner.call("load", graph, this.plan, this.checkpoint.bert !== null);
       if (this.failure) throw this.failure;
       const ids = this.tokenizer.encode("a");
       this.width = (await this.run(runner, [{ ids }], 1, ids.length)).width;
@@ -136,13 +136,13 @@ export class Engine {
 
   private dispatch(): void {
     while (this.idle.length > 0 && !this.failure) {
-      const batch = this.queue.take(this.tokenBudget());
+      const batch = this.queue.take(this.tokenBudget(), this.idle.length);
       if (!batch) return;
       const runner = this.idle.pop()!;
       const start = performance.now();
       this.run(runner, batch.items, batch.rows, batch.columns)
         .then((rows) => {
-          this.msPerToken += ((performance.now() - start) / (batch.rows * batch.columns) - this.msPerToken) / 8;
+          this.msPerToken += ((performance.now() - start) / batch.tokens - this.msPerToken) / 8;
           this.idle.push(runner);
           this.dispatch();
           this.deliver(batch.items, splitRows(rows));

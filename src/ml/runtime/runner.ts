@@ -3,10 +3,11 @@ import { InferenceSession, Tensor } from "onnxruntime-node";
 import { normalize } from "../text/vectors.js";
 import { WORD_LOOKUP_NODES } from "./bert-graph.js";
 import type { Pooling } from "./checkpoint.js";
+import type { Plan } from "./devices.js";
 import { packReading } from "./reading.js";
 import { joinRows, type Rows } from "./rows.js";
-import type { Device } from "./settings.js";
 import { inTurn, serve } from "./thread.js";
+import { WasmBert } from "./wasm/bert.js";
 
 export interface Batch {
   /** `rows` by `columns`; the texts come first, and the rest is padding. */
@@ -23,6 +24,7 @@ export interface Batch {
 type Output = Rows & { width: number };
 
 let session: InferenceSession | undefined;
+let wasmBert: WasmBert | undefined;
 
 /** The inputs that the model declares, by the names that Transformers gives them. */
 function feeds({ ids, rows, columns, lengths }: Batch): Record<string, Tensor> {
@@ -45,6 +47,13 @@ function feeds({ ids, rows, columns, lengths }: Batch): Record<string, Tensor> {
       return [input.name, new Tensor(wide ? BigInt64Array.from(values, BigInt) : values, [rows, columns])];
     }),
   );
+}
+
+async function firstOutput(batch: Batch): Promise<Pick<Tensor, "data" | "dims">> {
+  const { ids, rows, columns, lengths } = batch;
+  if (wasmBert) return { data: wasmBert.run(ids, columns, lengths), dims: [rows, columns, wasmBert.width] };
+  const [name] = session!.outputNames;
+  return (await session!.run(feeds(batch), [name]))[name];
 }
 
 /** For a model that gives a vector for each token. */
@@ -70,7 +79,8 @@ function readings(hidden: Float32Array, dims: readonly number[], { lengths }: Ba
 
 const api = {
   /** A graph that is `tuned` has its operators chosen already, and the runtime must not fuse them again. */
-  async load(graph: string, device: Device, tuned: boolean): Promise<void> {
+  async load(graph: string, { device, wasm }: Plan, tuned: boolean): Promise<void> {
+    if (wasm) return void (wasmBert = new WasmBert(graph));
     // The word table is in half precision and very large, and a WebGPU adapter need not allow either.
     const provider = device === "webgpu" ? { name: device, forceCpuNodeNames: WORD_LOOKUP_NODES } : device;
     session = await InferenceSession.create(graph, {
@@ -83,8 +93,7 @@ const api = {
   },
 
   async run(batch: Batch): Promise<Output> {
-    const [name] = session!.outputNames;
-    const { data, dims } = (await session!.run(feeds(batch), [name]))[name];
+    const { data, dims } = await firstOutput(batch);
     const width = dims.at(-1)!;
     const output = data as Float32Array;
     if (batch.pooling === null) return readings(output, dims, batch);
@@ -95,7 +104,7 @@ const api = {
     return { width, values, ends: Array.from(batch.lengths, (_, row) => (row + 1) * width) };
   },
 
-  release: async (): Promise<void> => session?.release(),
+  release: async (): Promise<void> => (wasmBert ?? session)?.release(),
 };
 
 export type RunnerApi = typeof api;

@@ -6,6 +6,8 @@ export const DEVICE_SETTINGS = ["auto", "cuda", "webgpu", "cpu"] as const;
 export type DeviceSetting = (typeof DEVICE_SETTINGS)[number];
 export type Device = Exclude<DeviceSetting, "auto">;
 export type Precision = "fp32" | "fp16" | "int8";
+/** What computes int8 on a CPU: ONNX Runtime, or our own kernels in WebAssembly. */
+export type Kernels = "onnx" | "wasm";
 export type Priority = "interactive" | "bulk";
 
 /** The cache folders. Any text may be a student's unless its caller says otherwise, and an erasure empties that one. */
@@ -33,6 +35,8 @@ export interface InferenceSettings {
   threads?: number;
   /** By default, the fastest that passes the trial run. */
   precision?: Precision;
+  /** By default, the faster on this processor. A model that ours do not suit takes ONNX Runtime's. */
+  kernels?: Kernels;
   /** For benchmarks. By default, what suits the device. */
   batchTokens?: number;
   onProgress?: (message: string, fraction: number | null) => void;
@@ -47,8 +51,11 @@ export function inferenceSettings(env: Environment): InferenceSettings {
     throw invalid("ITEMWISE_THREADS", env, "a whole number from 1 to 999");
   }
   if (!/^(auto|fp32|)$/.test(env.ITEMWISE_PRECISION ?? "")) throw invalid("ITEMWISE_PRECISION", env, "auto or fp32");
+  const kernels = (["onnx", "wasm"] as const).find((name) => name === env.ITEMWISE_KERNELS);
+  if (!kernels && (env.ITEMWISE_KERNELS || "auto") !== "auto") throw invalid("ITEMWISE_KERNELS", env, "auto, onnx or wasm");
   return {
     device,
+    kernels,
     precision: env.ITEMWISE_PRECISION === "fp32" ? "fp32" : undefined,
     cacheDir: resolve(env.ITEMWISE_CACHE_DIR || join(userCacheDir(env), "itemwise")),
     encoder: env.ITEMWISE_ENCODER?.toLowerCase() === "none" ? null : env.ITEMWISE_ENCODER || DEFAULT_ENCODER,

@@ -156,5 +156,6 @@ describe("inferenceSettings", () => {
       /ITEMWISE_DEVICE is "gpu". Set it to auto, cuda/,
     );
     expect(() => inferenceSettings({ ITEMWISE_THREADS: "0" })).toThrow(/ITEMWISE_THREADS/);
+    expect(() => inferenceSettings({ ITEMWISE_KERNELS: "fast" })).toThrow(/ITEMWISE_KERNELS/);
   });
 });

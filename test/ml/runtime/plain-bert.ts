@@ -8,7 +8,8 @@ const plus = (a: number[], b: number[]): number[] => a.map((value, at) => value 
 
 /** The tiny encoder as Devlin et al. describe BERT, in plain loops, for texts of lower-case words. */
 export function plainStates(tensors: Tensors, text: string, layers = TINY.layers): number[][] {
-  const { width, heads } = TINY;
+  const { heads } = TINY;
+  const [width] = tensors["embeddings.LayerNorm.bias"].shape;
   const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
   const row = (name: string, at: number): number[] => {
     const length = tensors[name].shape[1];
