@@ -1,7 +1,7 @@
 import { execFileSync, fork } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { inferenceSettings } from "../../src/ml/runtime/settings.js";
+import { inferenceSettings, type Kernels } from "../../src/ml/runtime/settings.js";
 import { agreement, timeRuntime, withRuntime } from "./runtime.js";
 import { answers, stems } from "./texts.js";
 
@@ -23,8 +23,10 @@ export async function compareOnCpu(count: number, rounds: number): Promise<Recor
   const folder = installPeer();
   const peer = (dtype: string, threads: number, batch: number) => (): Promise<Timing> =>
     runPeer({ folder, model: PEER_ENCODER, dtype, threads, batch, warmUp, texts });
-  const ours = (threads: number) => (): Promise<Timing> =>
-    withRuntime({ device: "cpu", encoder: SHARED_ENCODER, threads }, async (inference) => {
+  let chosen = "";
+  const ours = (threads: number, kernels?: Kernels) => (): Promise<Timing> =>
+    withRuntime({ device: "cpu", encoder: SHARED_ENCODER, threads, kernels }, async (inference) => {
+      if (!kernels) chosen = inference.status().message;
       await inference.embed(warmUp, "bulk");
       return timeRuntime(inference, texts);
     });
@@ -38,6 +40,7 @@ export async function compareOnCpu(count: number, rounds: number): Promise<Recor
       run: peer("q8", threads, batch),
     })),
     { kind: "ours", threads, name: "Itemwise", run: ours(threads) },
+    { kind: "onnx", threads, name: "Itemwise, held to ONNX Runtime's kernels", run: ours(threads, "onnx") },
   ]);
   const best: Timing[] = [];
   for (let round = 0; round < rounds; round++) {
@@ -48,6 +51,7 @@ export async function compareOnCpu(count: number, rounds: number): Promise<Recor
   }
 
   console.log(`${SHARED_ENCODER}: ${texts.length} distinct texts, four short answers to each stem; best of ${rounds}`);
+  console.log(chosen);
   console.table(
     contenders.map(({ name, threads }, at) => {
       const { mean, least } = agreement(best[at].values, best[0].values, best[0].values.length / texts.length);

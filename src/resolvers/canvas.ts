@@ -91,7 +91,10 @@ export class CanvasResolver {
     return { redirectUri: redirectUriOf(ctx), scopes: CANVAS_SCOPES };
   }
 
-  @Mutation(() => CanvasConnectPayload, doc("Begins to connect a course to Canvas, in the name of the launched instructor."))
+  @Mutation(
+    () => CanvasConnectPayload,
+    doc("Begins to connect a course to Canvas, in the name of the launched instructor."),
+  )
   async canvasConnect(
     @Ctx() ctx: Context,
     @Arg("input", () => CourseIdInput) { courseId }: CourseIdInput,

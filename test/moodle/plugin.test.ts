@@ -301,7 +301,8 @@ describe("the plugin in a real Moodle", { timeout: 600_000 }, () => {
     await moodle("separate_groups", lms.quiz, true);
     await sync();
     await lacking("moodle/site:accessallgroups", async () => {
-      for (const text of texts) await instructor.mutate("responseMark", { id: (await responseWith(text)).id, score: 0 });
+      for (const text of texts)
+        await instructor.mutate("responseMark", { id: (await responseWith(text)).id, score: 0 });
       await sync();
       expect([await shares(), await markCounts()]).toEqual([[0, null], [{ marks: { refused: 1 } }]]);
     });

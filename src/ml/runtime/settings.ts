@@ -52,7 +52,8 @@ export function inferenceSettings(env: Environment): InferenceSettings {
   }
   if (!/^(auto|fp32|)$/.test(env.ITEMWISE_PRECISION ?? "")) throw invalid("ITEMWISE_PRECISION", env, "auto or fp32");
   const kernels = (["onnx", "wasm"] as const).find((name) => name === env.ITEMWISE_KERNELS);
-  if (!kernels && (env.ITEMWISE_KERNELS || "auto") !== "auto") throw invalid("ITEMWISE_KERNELS", env, "auto, onnx or wasm");
+  if (!kernels && (env.ITEMWISE_KERNELS || "auto") !== "auto")
+    throw invalid("ITEMWISE_KERNELS", env, "auto, onnx or wasm");
   return {
     device,
     kernels,

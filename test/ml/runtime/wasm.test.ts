@@ -35,7 +35,9 @@ describe.runIf(process.arch === "x64")("the WebAssembly kernels", () => {
       () => 0,
     ];
     const rows = shapes.map((shape) => Float32Array.from({ length: inputs }, (_, at) => shape(at)));
-    const [signs, unit, bias, scratch, values, weights, bytes, output] = [0, 1, 2, 3, 4, 20, 30, 40].map((k) => k << 10);
+    const [signs, unit, bias, scratch, values, weights, bytes, output] = [0, 1, 2, 3, 4, 20, 30, 40].map(
+      (k) => k << 10,
+    );
     const place = (): void => rows.forEach((row, at) => memory.set(row, values / 4 + at * inputs));
     memory.set(SIGNS, signs / 4);
     place();

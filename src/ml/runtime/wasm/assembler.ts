@@ -62,7 +62,9 @@ export const i8 = { narrow: simd(0x65), add: simd(0x6e) };
 /** As a tree, so that few steps wait for one another. */
 export function inPairs(combine: (a: Code, b: Code) => Code, values: Code[]): Code {
   const half = values.length >> 1;
-  return half === 0 ? values[0] : combine(inPairs(combine, values.slice(0, half)), inPairs(combine, values.slice(half)));
+  return half === 0
+    ? values[0]
+    : combine(inPairs(combine, values.slice(0, half)), inPairs(combine, values.slice(half)));
 }
 
 /** A function of integers that returns nothing. */
@@ -142,5 +144,7 @@ export function assemble(kernels: Record<string, Kernel>): Uint8Array<ArrayBuffe
     10: all.map((kernel) => kernel.code()),
   };
   const header = [...Buffer.from("\0asm"), 1, 0, 0, 0];
-  return Uint8Array.from(flat([header, Object.entries(sections).map(([id, items]) => [Number(id), sized(list(items))])]));
+  return Uint8Array.from(
+    flat([header, Object.entries(sections).map(([id, items]) => [Number(id), sized(list(items))])]),
+  );
 }

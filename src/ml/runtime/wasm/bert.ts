@@ -51,7 +51,13 @@ export class WasmBert {
       const quads = Math.ceil(length / 4);
       memory.fill(-1e30, scratch / 4 + 4 * length, scratch / 4 + 16 * quads);
       for (let head = 0; head < width; head += width / layout.heads) {
-        kernels.attend(wide + 4 * (3 * start * width + head), length, quads, narrow + 4 * (start * width + head), scratch);
+        kernels.attend(
+          wide + 4 * (3 * start * width + head),
+          length,
+          quads,
+          narrow + 4 * (start * width + head),
+          scratch,
+        );
       }
     };
 

@@ -53,7 +53,9 @@ export function bertImage(weights: Safetensors, options: BertOptions): Uint8Arra
     return (size += part.length) - part.length;
   };
   const joined = (names: string[]): Float32Array =>
-    new Float32Array(new Uint8Array(Buffer.concat(names.map((name) => new Uint8Array(weights.read(name).buffer)))).buffer);
+    new Float32Array(
+      new Uint8Array(Buffer.concat(names.map((name) => new Uint8Array(weights.read(name).buffer)))).buffer,
+    );
   const norm = (name: string): number => add(joined([`${name}.LayerNorm.weight`, `${name}.LayerNorm.bias`]));
   const linear = (...names: string[]): Linear => {
     const [matrix, bias] = ["weight", "bias"].map((part) => joined(names.map((name) => `${name}.${part}`)));

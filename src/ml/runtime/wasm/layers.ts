@@ -63,7 +63,16 @@ export function normalizeKernel(width: number, epsilon: number): Kernel {
       const values = offsets.map((offset) => kernel.vector(f32.add(load(own, offset), load(other, offset))));
       values.forEach((value, at) => kernel.store(own, offsets[at], value));
       kernel.set(sum, f32.add(sum, inPairs(f32.add, values)));
-      kernel.set(squares, f32.add(squares, inPairs(f32.add, values.map((value) => f32.mul(value, value)))));
+      kernel.set(
+        squares,
+        f32.add(
+          squares,
+          inPairs(
+            f32.add,
+            values.map((value) => f32.mul(value, value)),
+          ),
+        ),
+      );
     });
     const [mean, meanSquare] = [sum, squares].map((total) => kernel.across(f32.add, f32.mul(total, floats(1 / width))));
     const variance = f32.max(f32.sub(meanSquare, f32.mul(mean, mean)), floats(0));
