@@ -31,9 +31,10 @@ function subcommand(usage: string, description: string): Command {
 
 subcommand("link", "print a one-time link that registers Moodle or Canvas")
   .option("--anonymous", "ask the LMS for no names or emails")
+  .option("--url <address>", "the only LMS that may use the link; needed for one that has no public address")
   .option("--json", "print one JSON document")
-  .action(async (options: Options<{ anonymous?: boolean }>) => {
-    const input = { personalData: !options.anonymous };
+  .action(async (options: Options<{ anonymous?: boolean; url?: string }>) => {
+    const input = { personalData: !options.anonymous, url: options.url };
     const { url, expiresAt } = await mutate<Record<string, string>>(
       options,
       "registrationLinkCreate",

@@ -1,3 +1,5 @@
+import { lookup } from "node:dns/promises";
+import ipaddr from "ipaddr.js";
 import { z } from "zod";
 import { UserError } from "../domain/errors.js";
 import type { LmsProduct, Registration } from "../domain/lms.js";
@@ -32,18 +34,22 @@ export interface RegistrationRequest {
   configurationUrl: string;
   token: string | null;
   personalData: boolean;
+  /** The one origin that the admin allowed; null for any on the public internet. */
+  lmsOrigin: string | null;
 }
 
 /** Registers the tool at `toolUrl` with the LMS that sent the request. */
 export async function registerWithLms(
   toolUrl: string,
-  { configurationUrl, token, personalData }: RegistrationRequest,
+  { configurationUrl, token, personalData, lmsOrigin }: RegistrationRequest,
 ): Promise<Registration & { name: string; deploymentIds: string[] }> {
   // Plain HTTP is for trials, in which the tool has none better.
   const protocol = toolUrl.startsWith("https:") ? /^https$/ : /^https?$/;
   if (!z.url({ protocol }).safeParse(configurationUrl).success) {
     throw failure("The LMS's configuration must be at an https address. Serve the LMS over HTTPS.");
   }
+  if (lmsOrigin !== null) requireOrigin(new URL(configurationUrl), lmsOrigin);
+  else if (toolUrl.startsWith("https:")) await requirePublic(new URL(configurationUrl));
   const configuration = await ask(configurationSchema, "give its configuration", configurationUrl, token);
   checkIssuer(configuration, configurationUrl);
 
@@ -63,6 +69,21 @@ export async function registerWithLms(
     jwksUrl: configuration.jwks_uri,
     deploymentIds: deploymentId ? [deploymentId] : [],
   };
+}
+
+function requireOrigin({ origin }: URL, allowed: string): void {
+  if (origin !== allowed) throw failure(`This link is for the LMS at ${allowed}, and the request names ${origin}.`);
+}
+
+/** A link's holder must not reach the server's own network. A name that later points there fails on its certificate. */
+async function requirePublic({ hostname, origin }: URL): Promise<void> {
+  const found = await lookup(hostname.replace(/^\[|\]$/g, ""), { all: true }).catch(() => []);
+  if (found.length > 0 && found.every(({ address }) => ipaddr.process(address).range() === "unicast")) return;
+  throw new UserError(
+    "REGISTRATION_FAILED",
+    `${origin} has no public address. For an LMS inside your network, make a link for it alone: run ` +
+      `\`itemwise platform link --url ${origin}\`, or give its address on the Platforms page.`,
+  );
 }
 
 /** An LMS must not register under another's name, nor have us request anything of a host of its choosing. */

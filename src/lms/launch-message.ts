@@ -20,7 +20,7 @@ export interface Launch {
 }
 
 const CLAIM = "https://purl.imsglobal.org/spec/lti/claim";
-const CLOCK_TOLERANCE_SECONDS = 300;
+export const CLOCK_TOLERANCE_SECONDS = 300;
 export const webUrlSchema = z.url({ protocol: /^https?$/ });
 const optionalUrl = webUrlSchema.nullable().catch(null);
 const optional = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).nullable().catch(null);
@@ -123,7 +123,8 @@ function readLaunch({ product }: Registration, payload: JWTPayload): Launch {
   if (isDeepLinking && !deepLinking) throw invalid("it has no deep linking settings");
   if (!isDeepLinking && !link) throw invalid("its resource link is malformed");
 
-  const pages = [presentation?.return_url, deepLinking?.deep_link_return_url, optionalUrl.parse(custom.canvas_url)];
+  // These may frame us, so no custom parameter is among them: whoever edits a link can set those.
+  const pages = [presentation?.return_url, deepLinking?.deep_link_return_url];
   const inCourse = context && !context.type.some((type) => /(^|[#/])Account$/.test(type));
   return {
     deploymentId: claims.deployment_id,

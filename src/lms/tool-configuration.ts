@@ -13,7 +13,6 @@ const CUSTOM_PARAMETERS: Record<LmsProduct, Record<string, string>> = {
     context_history: "$Context.id.history",
     canvas_user_id: "$Canvas.user.id",
     canvas_course_id: "$Canvas.course.id",
-    canvas_url: "$Canvas.api.baseUrl",
     section_ids: "$Canvas.course.sectionIds",
     section_names: "$com.instructure.User.sectionNames",
   },

@@ -135,6 +135,9 @@ class RegistrationLinkCreateInput {
     defaultValue: true,
   })
   personalData!: boolean;
+
+  @Field(() => String, optional("The only LMS that may use the link. Needed for one that has no public address."))
+  url?: string | null;
 }
 
 @InputType(doc("How to replace the signing key."))
@@ -210,9 +213,9 @@ export class PlatformResolver {
   @Mutation(() => RegistrationLinkPayload, doc("Makes a one-time link for Dynamic Registration, good for a week."))
   registrationLinkCreate(
     @Ctx() ctx: Context,
-    @Arg("input", () => RegistrationLinkCreateInput) { personalData }: RegistrationLinkCreateInput,
+    @Arg("input", () => RegistrationLinkCreateInput) input: RegistrationLinkCreateInput,
   ): Promise<RegistrationLinkPayload> {
-    return createRegistrationLink(ctx, personalData);
+    return createRegistrationLink(ctx, input);
   }
 
   @Mutation(() => PlatformPayload, doc("Registers a platform by hand."))

@@ -134,17 +134,20 @@ async function endSessions(app: App, platformId: number): Promise<void> {
 
 interface RegistrationLink {
   personalData: boolean;
+  lmsOrigin: string | null;
   expiresAt: string;
 }
 
 export async function createRegistrationLink(
   ctx: Context,
-  personalData: boolean,
+  { personalData, url }: { personalData: boolean; url?: string | null },
 ): Promise<{ url: string; expiresAt: Date }> {
   requirePermission(ctx.caller, "ADMINISTER");
+  validate(z.object({ url: address.nullish() }), { url });
+  const lmsOrigin = url ? new URL(url).origin : null;
   const code = randomBytes(24).toString("base64url");
   const expiresAt = inSeconds(LINK_SECONDS);
-  await putRecord(ctx, "registration link", code, { personalData, expiresAt }, expiresAt);
+  await putRecord(ctx, "registration link", code, { personalData, lmsOrigin, expiresAt }, expiresAt);
   return { url: `${ctx.url}/lti/register/${code}`, expiresAt };
 }
 
@@ -160,7 +163,7 @@ export async function registerByLink(
     throw new UserError("LINK_EXPIRED", message);
   }
   try {
-    const registration = await registerWithLms(app.url, { ...request, personalData: link.personalData });
+    const registration = await registerWithLms(app.url, { ...request, ...link });
     // Moodle's "update" registers its tool again under the same client id, and there is nothing to change here.
     const { issuer, clientId, jwksUrl } = registration;
     const same = await app.db.manager.findOneBy(Platform, { issuer, clientId, jwksUrl });

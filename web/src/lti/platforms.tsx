@@ -10,6 +10,7 @@ import {
   Empty,
   ErrorNote,
   Facts,
+  Field,
   FormDialog,
   Loaded,
   More,
@@ -35,6 +36,11 @@ const t = texts({
   personalData: [
     "Ask for names and emails, which join students to imported reports",
     "Namen und E-Mail-Adressen anfordern, um Studierende importierten Berichten zuzuordnen",
+  ],
+  only: ["Address of the LMS (optional)", "Adresse des LMS (optional)"],
+  onlyHint: [
+    "Only that LMS can then use the link. Give it for an LMS that has no public address.",
+    "Dann kann nur dieses LMS den Link verwenden. Nötig für ein LMS ohne öffentliche Adresse.",
   ],
   makeLink: ["Make a registration link", "Registrierungslink erzeugen"],
   link: [
@@ -108,8 +114,8 @@ const Platforms = graphql(`
   }
 `);
 const MakeLink = graphql(`
-  mutation RegistrationLinkCreate($personalData: Boolean!) {
-    registrationLinkCreate(input: { personalData: $personalData }) {
+  mutation RegistrationLinkCreate($personalData: Boolean!, $url: String) {
+    registrationLinkCreate(input: { personalData: $personalData, url: $url }) {
       url
     }
   }
@@ -171,12 +177,17 @@ export default function PlatformsPage() {
 function Register() {
   const [personalData, setPersonalData] = useState(true);
   const make = useAction(MakeLink);
-  const url = make.variables?.personalData === personalData && make.data?.registrationLinkCreate.url;
+  const [only, setOnly] = useState("");
+  const input = { personalData, url: only.trim() || null };
+  const url = JSON.stringify(make.variables) === JSON.stringify(input) && make.data?.registrationLinkCreate.url;
   return (
     <Card title={t.register}>
       <Checkbox label={t.personalData} checked={personalData} onChange={setPersonalData} />
+      <Field label={t.only} hint={t.onlyHint}>
+        <input type="url" value={only} onChange={({ target }) => setOnly(target.value)} />
+      </Field>
       <div className="row">
-        <Button kind="primary" busy={make.isPending} onClick={() => make.mutate({ personalData })}>
+        <Button kind="primary" busy={make.isPending} onClick={() => make.mutate(input)}>
           {t.makeLink}
         </Button>
       </div>
