@@ -8,12 +8,14 @@ export const serveCommand = new Command("serve")
     const { readConfig } = await import("../server/config.js");
     const config = readConfig(process.env);
     const { startServer } = await import("../server/start.js");
+    const { logCrashes } = await import("../server/log.js");
     const { adminCaller } = await import("../services/access.js");
     const { adminHasSignedIn, createSignInLink } = await import("../services/authentication.js");
 
     // No other process can reach the embedded database, so its jobs always run here.
     const { app, stop } = await startServer(config, { work: work || !config.databaseUrl });
     stopOnSignal(stop);
+    logCrashes(app.log);
     const link = (await adminHasSignedIn(app)) ? null : await createSignInLink({ ...app, caller: adminCaller(null) });
     console.log(`Itemwise is running at ${app.url}`);
     console.log(

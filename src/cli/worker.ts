@@ -6,6 +6,9 @@ export const workerCommand = new Command("worker")
   .action(async () => {
     const { readConfig } = await import("../server/config.js");
     const { startWorker } = await import("../server/start.js");
-    stopOnSignal((await startWorker(readConfig(process.env))).stop);
+    const { logCrashes } = await import("../server/log.js");
+    const { app, stop } = await startWorker(readConfig(process.env));
+    stopOnSignal(stop);
+    logCrashes(app.log);
     console.log("Itemwise is working on queued jobs.");
   });

@@ -24,4 +24,8 @@ export class Installation {
   /** How long after their last activity a student is erased; null for never. */
   @Column("int", { nullable: true })
   retentionDays!: number | null;
+
+  /** Rises with each erasure, which tells every process to empty its caches of answers. */
+  @Column("int", { default: 0 })
+  erasures!: number;
 }

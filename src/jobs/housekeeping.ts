@@ -7,6 +7,7 @@ import { deleteAbandonedUploads } from "../services/files.js";
 import { requeueLostJobs } from "../services/jobs.js";
 import { deleteExpiredLtiRecords } from "../services/platforms/records.js";
 import { deleteOldRateCounts } from "../services/rate-counts.js";
+import { enforceRetention } from "../services/retention.js";
 
 const INTERVAL_MS = 10 * 60_000;
 
@@ -15,6 +16,7 @@ const CHORES: ((app: App) => Promise<void>)[] = [
   deleteAbandonedUploads,
   deleteExpiredLtiRecords,
   deleteOldRateCounts,
+  enforceRetention,
   finishOverdue,
   requeueLostJobs,
   tidyPassback,

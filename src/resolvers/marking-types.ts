@@ -83,7 +83,7 @@ class AgreementType {
 }
 
 @ObjectType("MarkDestination", doc("Where approved marks will go. Show it before marking starts."))
-class DestinationType {
+export class DestinationType {
   @Field(() => DestinationEnum, doc("How they get there."))
   kind!: Destination["kind"];
 

@@ -67,6 +67,15 @@ class AnswerReviewType {
   explanation!: string | null;
 }
 
+@ObjectType("StudentReviewRequest", doc("The calling student's request that a person look again at a mark."))
+class StudentReviewRequestType {
+  @Field(() => String, doc("What they wrote."))
+  message!: string;
+
+  @Field(() => String, optional("The instructor's answer; null until there is one."))
+  reply!: string | null;
+}
+
 @ObjectType("StudentQuestion", doc("A question as one attempt shows it, with the student's answer."))
 class StudentQuestionType {
   @Field(() => Int, doc("Its place in the attempt, from 0."))
@@ -95,6 +104,15 @@ class StudentQuestionType {
 
   @Field(() => AnswerReviewType, optional("Null until the answers are released."))
   review!: Review | null;
+
+  @Field(() => Boolean, doc("Whether its mark was suggested by software, and approved by an instructor."))
+  markSuggested!: boolean;
+
+  @Field(() => Boolean, doc("Whether `reviewRequestCreate` takes it: once, for a suggested or a released mark."))
+  canRequestReview!: boolean;
+
+  @Field(() => StudentReviewRequestType, optional("Null unless they have asked for a review."))
+  reviewRequest!: OwnQuestion["reviewRequest"];
 }
 
 function secondsUntil(deadline: Date | null): number | null {
@@ -159,7 +177,7 @@ class StudentActivityType extends LimitFields {
   @Field(() => [StudentAttemptType], doc("Their attempts, oldest first."))
   attempts!: OwnAttempt[];
 }
-const StudentActivityPayload = payloadType("StudentActivity", "activity", () => StudentActivityType);
+export const StudentActivityPayload = payloadType("StudentActivity", "activity", () => StudentActivityType);
 
 @InputType(doc("Names the activity to attempt."))
 class AttemptStartInput {

@@ -3,8 +3,10 @@ import express, { type RequestHandler, type Response } from "express";
 import { GraphQLError, type GraphQLSchema } from "graphql";
 import { UserError } from "../domain/errors.js";
 import { requireSignedIn } from "../services/access.js";
+import { recordReads } from "../services/access-log.js";
 import { contextOf } from "../services/authentication.js";
 import type { App, Context } from "../services/context.js";
+import { publicError } from "./errors.js";
 import { factsOf } from "./log.js";
 import { measure, oversized } from "./query-cost.js";
 import { RateLimited, type RateLimiter } from "./rate-limit.js";
@@ -65,7 +67,14 @@ export function guardOperations(schema: GraphQLSchema, limiter: RateLimiter): Ap
 
       async willSendResponse({ response: { body }, contextValue: ctx }) {
         if (body.kind !== "single") return;
-        factsOf(ctx.response).code = body.singleResult.errors?.[0].extensions?.code as string | undefined;
+        const facts = factsOf(ctx.response);
+        try {
+          await recordReads(ctx, facts.rootFields?.includes("gradebookExport") ? "EXPORTED" : "VIEWED");
+        } catch (error) {
+          const { code, message } = publicError(error, ctx.log);
+          body.singleResult = { errors: [{ message, extensions: { code } }] };
+        }
+        facts.code = body.singleResult.errors?.[0].extensions?.code as string | undefined;
       },
     }),
   };

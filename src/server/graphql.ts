@@ -10,6 +10,7 @@ import {
 import { expressMiddleware } from "@as-integrations/express5";
 import type { RequestHandler } from "express";
 import { createSchema } from "../resolvers/schema.js";
+import { watched } from "../services/access-log.js";
 import type { App } from "../services/context.js";
 import { formatGraphqlError } from "./errors.js";
 import { admitRequest, guardOperations, type HttpContext, MAX_QUERY_TOKENS } from "./graphql-guards.js";
@@ -48,7 +49,7 @@ export async function serveGraphql(
 
   const handlers = [
     admitRequest(app, limiter),
-    expressMiddleware(apollo, { context: async ({ res }) => ({ ...factsOf(res).ctx!, response: res }) }),
+    expressMiddleware(apollo, { context: async ({ res }) => watched({ ...factsOf(res).ctx!, response: res }) }),
   ];
   return { handlers, closeSockets: serveSubscriptions(app, schema, server, limiter) };
 }

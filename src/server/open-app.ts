@@ -1,6 +1,5 @@
 import { Database } from "../db/database.js";
 import { JobQueue } from "../db/job-queue.js";
-import { UserError } from "../domain/errors.js";
 import { Installation } from "../entities/index.js";
 import { JOBS } from "../jobs/index.js";
 import { GradingModels } from "../ml/grading/models.js";
@@ -11,8 +10,9 @@ import { Keys } from "../services/keys.js";
 import { createGrading } from "../services/marking/graders.js";
 import { createModelCache } from "../services/predictions.js";
 import type { Config } from "./config.js";
+import { watchErasures } from "./erasure-watch.js";
 import { createLog } from "./log.js";
-import { generateSecret, readSecret, secretFile } from "./secret.js";
+import { generateSecret, readSecret, wrongSecret } from "./secret.js";
 import type { Shutdown } from "./shutdown.js";
 
 /** Opens what the API and the jobs share. */
@@ -41,18 +41,16 @@ export async function openApp(config: Config, url: string, shutdown: Shutdown): 
   shutdown.add(() => compute.close());
   const queue = await JobQueue.start(db, JOBS, (err) => log.error({ err }, "The job queue reported a fault"));
   shutdown.add(() => queue.stop());
-  return { url, db, queue, keys, inference, compute, grading, models: createModelCache(), log };
+  const app = { url, db, queue, keys, inference, compute, grading, models: createModelCache(), log };
+  shutdown.add(watchErasures(app, config.inference.cacheDir));
+  return app;
 }
 
 async function checkedKeys(db: Database, config: Config, secret: string | null): Promise<Keys> {
   const isNew = !(await db.manager.exists(Installation));
   const keys = new Keys(secret ?? (isNew ? generateSecret(config) : ""));
-  const secretCheck = keys.hash("secret check", "");
+  const secretCheck = keys.check();
   await db.query(`INSERT INTO installation (id, "secretCheck") VALUES (1, $1) ON CONFLICT DO NOTHING`, [secretCheck]);
   if (await db.manager.existsBy(Installation, { secretCheck })) return keys;
-  throw new UserError(
-    "WRONG_SECRET",
-    "This database was made with another secret, without which its tokens and students cannot be recognised. " +
-      `Set ITEMWISE_SECRET to that secret${config.databaseUrl ? "" : `, or put it back in ${secretFile(config)}`}.`,
-  );
+  throw wrongSecret(config);
 }

@@ -25,3 +25,11 @@ export function generateSecret(config: Config): string {
   writeFileSync(secretFile(config), `${secret}\n`, { mode: 0o600, flag: "wx", flush: true });
   return secret;
 }
+
+export function wrongSecret(config: Config): UserError {
+  return new UserError(
+    "WRONG_SECRET",
+    "This database was made with another secret, without which its tokens and students cannot be recognised. " +
+      `Set ITEMWISE_SECRET to that secret${config.databaseUrl ? "" : `, or put it back in ${secretFile(config)}`}.`,
+  );
+}

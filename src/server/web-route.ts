@@ -1,10 +1,9 @@
-import { fileURLToPath } from "node:url";
 import compression from "compression";
 import express, { type Router } from "express";
 import type { App } from "../services/context.js";
 import { frameAncestors } from "../services/platforms/platforms.js";
+import { WEB_APP } from "./web-app.js";
 
-const WEB_APP = fileURLToPath(new URL("../../dist/web", import.meta.url));
 const PAGE_POLICY = [
   "default-src 'self'",
   "img-src 'self' data: blob:",

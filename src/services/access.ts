@@ -1,4 +1,5 @@
 import { PERMISSIONS, type Permission, type Role } from "../domain/access.js";
+import type { StudentDataKind } from "../domain/privacy.js";
 import type { Member, Token } from "../entities/index.js";
 
 /** Who is asking. A caller has the same permissions in every course that it reaches. */
@@ -9,6 +10,16 @@ export interface Caller {
   permissions: ReadonlySet<Permission>;
   member: Member | null;
   token: Token | null;
+  /** What this request has read of students, for the access log. The server's own work has none. */
+  reads?: {
+    made: Set<StudentRead>;
+    /** Of the rows that were fetched, for a caller who reaches every course. */
+    courseIds: Set<number>;
+  };
+}
+
+export interface StudentRead {
+  data: StudentDataKind;
 }
 
 /** A request that its credentials do not allow. It is a fault of the client, not a mistake in the input. */
@@ -74,6 +85,11 @@ function limited(granted: readonly Permission[], token: Token | null, member: Me
   );
 }
 
+/** What a record of their action calls a member. */
+export function memberName(member: Member, token: Token | null): string {
+  return member.name ?? (token?.kind === "API" ? token.name : `Member ${member.id}`);
+}
+
 export function requireSignedIn(caller: Caller): void {
   if (caller.kind !== "ANONYMOUS") return;
   throw new AccessError(
@@ -82,9 +98,11 @@ export function requireSignedIn(caller: Caller): void {
   );
 }
 
-export function requirePermission(caller: Caller, permission: Permission): void {
+/** No student's data is read without this check, so it is here that each reading is noted. */
+export function requirePermission(caller: Caller, permission: Permission, read?: StudentRead): void {
   requireSignedIn(caller);
   if (!caller.permissions.has(permission)) {
     throw new AccessError("FORBIDDEN", `This needs the ${permission} permission, which you do not have.`);
   }
+  if (permission === "STUDENTS_READ") caller.reads?.made.add(read ?? { data: "ANSWERS" });
 }

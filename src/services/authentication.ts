@@ -28,14 +28,22 @@ async function authenticate(app: App, authorization: string | undefined): Promis
   if (!secret) return ANONYMOUS;
   if (!secret.startsWith(TOKEN_PREFIX))
     return (await app.keys.verify("operator", secret)) ? adminCaller(null) : ANONYMOUS;
+  return (await callerWith(app, "hash", app.keys.hash("token", secret))) ?? ANONYMOUS;
+}
 
+/** Whoever made a signed link, as they are now; null once their token has gone. The command line has no token. */
+export async function makerOfLink(app: App, { tokenId }: { tokenId: number | null }): Promise<Caller | null> {
+  return tokenId === null ? adminCaller(null) : callerWith(app, "id", tokenId);
+}
+
+async function callerWith(app: App, column: "hash" | "id", value: string | number): Promise<Caller | null> {
   const [token] = await app.db.query<Token & { member: Member | null; connectedCourses: number[] }>(
     `SELECT token.*, (SELECT to_json(member) FROM member WHERE id = "memberId") AS member,
        ARRAY(SELECT id FROM course WHERE course."siteId" = token."siteId" AND connected) AS "connectedCourses"
-     FROM token WHERE hash = $1 AND kind <> 'SIGN_IN' AND ${UNEXPIRED}`,
-    [app.keys.hash("token", secret)],
+     FROM token WHERE ${column} = $1 AND kind <> 'SIGN_IN' AND ${UNEXPIRED}`,
+    [value],
   );
-  if (!token) return ANONYMOUS;
+  if (!token) return null;
   if (token.member) return memberCaller(token.member, token);
   return token.admin ? adminCaller(token) : connectorCaller(token.connectedCourses, token);
 }

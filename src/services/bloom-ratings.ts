@@ -5,11 +5,13 @@ import { groupBy } from "../domain/collections.js";
 import { UserError } from "../domain/errors.js";
 import { BloomRating } from "../entities/index.js";
 import { cohensKappa } from "../psychometrics/kappa.js";
-import { type Caller, requirePermission } from "./access.js";
+import { type Caller, memberName, requirePermission } from "./access.js";
 import type { Context } from "./context.js";
 import { changeCourse, evidenceChanged } from "./courses.js";
 import type { StoredDataset } from "./dataset.js";
 import { contextsOf } from "./materials.js";
+import { namedRater } from "./names.js";
+import { privacySettings } from "./privacy-settings.js";
 import { type CurrentQuestion, questions } from "./questions.js";
 import { inCourse, requireRow, sourceOf } from "./scope.js";
 import { given, nameSchema, validate } from "./validation.js";
@@ -39,12 +41,12 @@ export async function rateQuestion(ctx: Context, questionId: number, input: Rati
   requirePermission(ctx.caller, "QUESTIONS_WRITE");
   const { courseId } = await requireRow(questions(ctx), questionId, "questionId");
   const { rater: name, ...levels } = validate(ratingSchema, input);
-  const rater = name ? { raterKey: `name:${name.toLowerCase()}`, rater: name } : raterOf(ctx.caller);
   return changeCourse(ctx, courseId, "QUESTIONS_WRITE", async () => {
     const question = await requireRow(questions(ctx), questionId, "questionId");
     if (question.content.text.trim() === "") {
       throw new UserError("INVALID_INPUT", "This question has no wording yet. Import or write it first.", "questionId");
     }
+    const rater = name ? namedRater(ctx, name, (await privacySettings(ctx)).keepNames) : raterOf(ctx.caller);
     const own = { questionId, raterKey: rater.raterKey };
     const before = await ctx.db.manager.findOneBy(BloomRating, own);
     const { process = null, knowledge = null } = { ...before, ...given(levels) };
@@ -58,7 +60,7 @@ export async function rateQuestion(ctx: Context, questionId: number, input: Rati
 
 function raterOf({ member, token }: Caller): Pick<BloomRating, "raterKey" | "rater"> {
   if (!member) return { raterKey: "admin", rater: "Administrator" };
-  return { raterKey: `member:${member.id}`, rater: member.name ?? token?.name ?? `Rater ${member.id}` };
+  return { raterKey: `member:${member.id}`, rater: memberName(member, token) };
 }
 
 /** For each two raters and each dimension, over the questions that both rated. */

@@ -6,6 +6,7 @@ import { calibrations } from "./calibration-results.js";
 import type { Context } from "./context.js";
 import { questions } from "./questions.js";
 import { responses } from "./responses.js";
+import { onlyCounted } from "./scope.js";
 
 /** Questions that are alike in all that a summary tells apart. */
 export interface Tally {
@@ -111,7 +112,7 @@ export async function wrightMapsOf(ctx: Context, courseIds: readonly number[]): 
 
 /** For each quiz, among the students whom the caller may see. */
 export async function awaitingMarkCounts(ctx: Context, quizIds: readonly number[]): Promise<number[]> {
-  const rows = await responses(ctx)
+  const rows = await onlyCounted(ctx, responses(ctx))
     .innerJoin("attempt", "a", `a.id = it."attemptId"`)
     .andWhere(`a."quizId" = ANY(:quizIds) AND a.finished AND it.status = ${ResponseStatus.AWAITING_MARK}`, { quizIds })
     .select(`a."quizId"`, "quizId")

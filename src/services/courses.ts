@@ -3,7 +3,7 @@ import type { Permission } from "../domain/access.js";
 import { CALIBRATION_METHODS } from "../domain/calibration.js";
 import { ATTEMPT_RULES } from "../domain/dataset.js";
 import { DEFAULT_LEVEL_CUTS } from "../domain/difficulty.js";
-import { Course } from "../entities/index.js";
+import { Course, Installation } from "../entities/index.js";
 import { requirePermission } from "./access.js";
 import type { Context } from "./context.js";
 import { enqueueOnce } from "./jobs.js";
@@ -81,6 +81,9 @@ export function updateCourse(ctx: Context, id: number, input: CourseSettings): P
 }
 
 export async function deleteCourse(ctx: Context, id: number): Promise<void> {
-  await changeCourse(ctx, id, "ADMINISTER", () => ctx.db.manager.delete(Course, id));
+  await changeCourse(ctx, id, "ADMINISTER", async () => {
+    await ctx.db.manager.delete(Course, id);
+    await ctx.db.manager.increment(Installation, { id: 1 }, "erasures", 1);
+  });
   await ctx.inference.forgetPersonalTexts();
 }

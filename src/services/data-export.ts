@@ -1,7 +1,9 @@
 import type { ObjectLiteral } from "typeorm";
 import { ResponseStatus } from "../domain/dataset.js";
 import { Course, Platform, Response, Site, Token, TrainedModel, Upload } from "../entities/index.js";
-import { jobCaller, requirePermission } from "./access.js";
+import { jobCaller } from "./access.js";
+import { recordAccess } from "./access-log.js";
+import { makerOfLink } from "./authentication.js";
 import type { App, Context } from "./context.js";
 import { requireCourse } from "./courses.js";
 import { type ExportLink, LINK_MS } from "./export-links.js";
@@ -30,9 +32,9 @@ export function createCourseDataLink(ctx: Context, courseId: number): Promise<Ex
   return createLink(ctx, courseId, null);
 }
 
+/** Only those who see every student have `COURSE_MANAGE`. */
 async function createLink(ctx: Context, courseId: number, studentId: number | null): Promise<ExportLink> {
   await requireCourse(ctx, courseId, "COURSE_MANAGE");
-  requirePermission(ctx.caller, "STUDENTS_READ");
   const claims: Claims = { courseId, studentId, tokenId: ctx.caller.token?.id ?? null };
   const expiresAt = new Date(Date.now() + LINK_MS);
   const fileName = fileNameOf(claims);
@@ -46,9 +48,11 @@ export async function linkedData(
   link: string,
 ): Promise<{ fileName: string; json: AsyncIterable<string> } | null> {
   const claims = await app.keys.verify<Claims>("data export", link);
-  if (!claims || (claims.tokenId !== null && !(await app.db.manager.existsBy(Token, { id: claims.tokenId }))))
-    return null;
-  return { fileName: fileNameOf(claims), json: json({ ...app, caller: jobCaller(claims.courseId) }, claims.studentId) };
+  const caller = claims && (await makerOfLink(app, claims));
+  if (!claims || !caller?.permissions.has("COURSE_MANAGE")) return null;
+  const { courseId, studentId } = claims;
+  await recordAccess({ ...app, caller }, "EXPORTED", courseId, studentId);
+  return { fileName: fileNameOf(claims), json: json({ ...app, caller: jobCaller(courseId) }, studentId) };
 }
 
 /** One array of rows for each entity. It follows the read rules, so a new kind of record cannot be forgotten. */

@@ -1,6 +1,6 @@
-import { Member, Token } from "../entities/index.js";
 import { EXPORT_FORMATS } from "../formats/export-formats.js";
-import { type Caller, jobCaller } from "./access.js";
+import { recordReads, watched } from "./access-log.js";
+import { makerOfLink } from "./authentication.js";
 import type { App, Context } from "./context.js";
 import { buildExport, exportName, type ExportRequest } from "./exports.js";
 import type { Download } from "./files.js";
@@ -14,14 +14,12 @@ export interface ExportLink {
   expiresAt: Date;
 }
 
-/** The link holds the request and the caller's reach. The file is made when it is fetched, and is never stored. */
+/** The link holds the request and who made it. The file is made when it is fetched, and is never stored. */
 interface Claims extends Omit<ExportRequest, "questionIds"> {
   /** In base 36, to keep the link short. */
   chosen: string | null;
   fileName: string;
   tokenId: number | null;
-  memberId: number | null;
-  withStudents: boolean;
 }
 
 export async function createExportLink(ctx: Context, request: ExportRequest): Promise<ExportLink> {
@@ -29,14 +27,11 @@ export async function createExportLink(ctx: Context, request: ExportRequest): Pr
   const { extension, mediaType } = EXPORT_FORMATS[request.format];
   const words = (await exportName(ctx, request)).match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["itemwise"];
   const fileName = [...words.join("-")].slice(0, 60).join("") + extension;
-  const { token, member, permissions } = ctx.caller;
   const claims: Claims = {
     ...rest,
     chosen: questionIds?.map((id) => id.toString(36)).join() ?? null,
     fileName,
-    tokenId: token?.id ?? null,
-    memberId: member?.id ?? null,
-    withStudents: permissions.has("STUDENTS_READ"),
+    tokenId: ctx.caller.token?.id ?? null,
   };
   const expiresAt = new Date(Date.now() + LINK_MS);
   const link = await ctx.keys.sign("export", claims, expiresAt);
@@ -46,19 +41,12 @@ export async function createExportLink(ctx: Context, request: ExportRequest): Pr
 /** Null for a link that is forged or expired, or whose token has since been revoked. */
 export async function linkedExport(app: App, link: string): Promise<(Download & { fileName: string }) | null> {
   const claims = await app.keys.verify<Claims>("export", link);
-  if (claims === null) return null;
-  const { courseId, format, quizId, chosen, name, fileName, tokenId, memberId } = claims;
-  if (tokenId !== null && !(await app.db.manager.existsBy(Token, { id: tokenId }))) return null;
-  const member = memberId === null ? null : await app.db.manager.findOneBy(Member, { id: memberId });
-  if (memberId !== null && member === null) return null;
-
-  const permissions = new Set([
-    "COURSE_READ",
-    "QUESTIONS_READ",
-    ...(claims.withStudents ? (["STUDENTS_READ"] as const) : []),
-  ] as const);
-  const caller: Caller = { ...jobCaller(courseId), permissions, member };
+  const caller = claims && (await makerOfLink(app, claims));
+  if (!caller) return null;
+  const { courseId, format, quizId, chosen, name, fileName } = claims;
+  const ctx = watched({ ...app, caller });
   const questionIds = chosen?.split(",").map((id) => parseInt(id, 36)) ?? null;
-  const { bytes } = await buildExport({ ...app, caller }, { courseId, format, quizId, questionIds, name });
+  const { bytes } = await buildExport(ctx, { courseId, format, quizId, questionIds, name });
+  await recordReads(ctx, "EXPORTED");
   return { bytes, fileName, mediaType: EXPORT_FORMATS[format].mediaType };
 }

@@ -139,7 +139,7 @@ export const runImport: JobHandler = async (ctx, { id: jobId, courseId }, report
 
 async function insertImport(ctx: Context, fields: Partial<Import>): Promise<Import> {
   const mayHoldStudents = ctx.caller.permissions.has("RESPONSES_IMPORT");
-  const [row] = await ctx.db.insert(Import, [{ ...fields, mayHoldStudents }]);
+  const [row] = await ctx.db.insert(Import, [{ ...fields, mayHoldStudents, tokenId: ctx.caller.token?.id ?? null }]);
   return row;
 }
 

@@ -20,6 +20,11 @@ export class Keys {
     return createHmac("sha256", this.key(purpose)).update(text).digest("base64url");
   }
 
+  /** Stored, so that a wrong secret is noticed. */
+  check(): string {
+    return this.hash("secret check", "");
+  }
+
   /** The course is part of the hash, so the database does not show that two courses share a student. */
   emailHash(courseId: number, email: string): string {
     return this.hash("email", `${courseId}:${email.trim().toLowerCase()}`);

@@ -1,7 +1,7 @@
 import type { ObjectLiteral } from "typeorm";
 import { UserError } from "../domain/errors.js";
 import type { Context } from "./context.js";
-import type { Rows } from "./scope.js";
+import { noteCourses, onlyCounted, type Rows } from "./scope.js";
 import { sqlState } from "./validation.js";
 
 export const MAX_PAGE_SIZE = 500;
@@ -75,7 +75,11 @@ function checkPageSize(first: number): void {
 }
 
 export async function counts(ctx: Context, rows: Rows<ObjectLiteral>, parentIds: readonly number[]): Promise<number[]> {
-  const found = await forEachParent<{ count: number }>(ctx, rows.select("count(*)::int", "count"), parentIds);
+  const found = await forEachParent<{ count: number }>(
+    ctx,
+    onlyCounted(ctx, rows).select("count(*)::int", "count"),
+    parentIds,
+  );
   return found.map(([{ count }]) => count);
 }
 
@@ -91,7 +95,7 @@ export async function forEachParent<Row>(
      FROM unnest($${parameters.length + 1}::int[]) AS parent(id), LATERAL (${sql}) AS own`,
     [...parameters, [...byParent.keys()]],
   );
-  for (const row of found) byParent.get(row.listedUnder)!.push(row);
+  for (const row of noteCourses(ctx, rows, found)) byParent.get(row.listedUnder)!.push(row);
   return parentIds.map((id) => byParent.get(id)!);
 }
 

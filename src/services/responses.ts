@@ -1,3 +1,4 @@
+import { ResponseStatus } from "../domain/dataset.js";
 import { Response } from "../entities/index.js";
 import type { Context } from "./context.js";
 import type { Listing } from "./listing.js";
@@ -11,6 +12,14 @@ export function listResponses(ctx: Context, of: keyof ResponseKey, status?: numb
   const rows = responses(ctx).andWhere(`it."${of}" = parent.id`);
   if (typeof status === "number") rows.andWhere("it.status = :status", { status });
   return { rows, order: [`it."attemptId"`, `it."questionId"`] };
+}
+
+/** A quiz's, question by question. */
+export function listAwaiting(ctx: Context): Listing<Response> {
+  const rows = responses(ctx)
+    .andWhere(`it."attemptId" IN (SELECT id FROM attempt WHERE "quizId" = parent.id AND finished)`)
+    .andWhere(`it.status = ${ResponseStatus.AWAITING_MARK}`);
+  return { rows, order: [`it."questionId"`, `it."attemptId"`] };
 }
 
 /** Narrows responses, or the rows that belong to them, to these. */

@@ -1,8 +1,9 @@
 import type { ObjectLiteral, SelectQueryBuilder } from "typeorm";
 import type { Permission } from "../domain/access.js";
 import { UserError } from "../domain/errors.js";
+import type { StudentDataKind } from "../domain/privacy.js";
 import * as entities from "../entities/index.js";
-import { requirePermission } from "./access.js";
+import { requirePermission, type StudentRead } from "./access.js";
 import type { Context } from "./context.js";
 
 export type Rows<Row extends ObjectLiteral> = SelectQueryBuilder<Row>;
@@ -15,12 +16,22 @@ interface ReadRule {
   course?: string;
   /** SQL for the student whom a row is about. */
   student?: string;
-  /** For a row that could be about any student: SQL for the token that made it. */
-  sender?: string;
+  /** What the access log calls it, where that is not `ANSWERS`. */
+  data?: StudentDataKind;
+  /** For rows that could be about any student: SQL for those that a caller who does not see all students may read. */
+  harmless?: string;
+  /** For the same caller: a column that can quote a student's data, and SQL for what they get in its place. */
+  quoting?: [column: string, masked: string];
 }
 
 const QUESTIONS: ReadRule = { permission: "QUESTIONS_READ" };
 const OF_STUDENT: ReadRule = { permission: "STUDENTS_READ", student: `it."studentId"` };
+const RESULTS: ReadRule = { ...OF_STUDENT, data: "RESULTS" };
+const OWN = `it."tokenId" = :callerToken`;
+const WITHHELD = "The cause may name a student, so only an instructor sees it.";
+const JOB_ERROR = `CASE WHEN it.kind IN ('IMPORT', 'CANVAS_SYNC', 'ROSTER', 'PASSBACK')
+  AND NOT EXISTS (SELECT FROM import WHERE "jobId" = it.id AND "tokenId" = :callerToken)
+  THEN jsonb_set(it.error, '{message}', '"${WITHHELD}"') ELSE it.error END`;
 const OF_ATTEMPT: ReadRule = {
   permission: "STUDENTS_READ",
   student: `(SELECT "studentId" FROM attempt WHERE id = it."attemptId")`,
@@ -34,13 +45,13 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.Platform, { permission: "ADMINISTER" }],
   [entities.Site, { permission: "ADMINISTER" }],
   [entities.LmsCourse, { permission: "COURSE_READ" }],
-  [entities.ConnectedQuiz, QUESTIONS],
+  [entities.ConnectedQuiz, { ...QUESTIONS, quoting: ["problem", `CASE WHEN it.problem <> '' THEN '${WITHHELD}' END`] }],
   [entities.MarkDelivery, OF_ATTEMPT],
   [entities.Activity, QUESTIONS],
-  [entities.Participant, OF_STUDENT],
+  [entities.Participant, RESULTS],
   [entities.AnswerSheet, OF_ATTEMPT],
-  [entities.Upload, { permission: "QUESTIONS_IMPORT", sender: `it."tokenId"` }],
-  [entities.Import, { permission: "QUESTIONS_IMPORT" }],
+  [entities.Upload, { permission: "QUESTIONS_IMPORT", harmless: OWN }],
+  [entities.Import, { permission: "QUESTIONS_IMPORT", harmless: `${OWN} OR it.summary->>'holdsStudents' = 'false'` }],
   [entities.Question, QUESTIONS],
   [entities.QuestionVersion, QUESTIONS],
   [entities.QuestionAlias, QUESTIONS],
@@ -52,18 +63,22 @@ const READ_RULES = new Map<object, ReadRule>([
   [entities.BloomRating, QUESTIONS],
   [entities.Calibration, QUESTIONS],
   [entities.TrainedModel, QUESTIONS],
-  [entities.Job, QUESTIONS],
+  [entities.Job, { ...QUESTIONS, quoting: ["error", JOB_ERROR] }],
   [entities.Section, QUESTIONS],
-  [entities.Student, { permission: "STUDENTS_READ", student: "it.id" }],
-  [entities.StudentAlias, OF_STUDENT],
-  [entities.StudentAbility, OF_STUDENT],
+  [entities.Student, { permission: "STUDENTS_READ", student: "it.id", data: "STUDENTS" }],
+  [entities.StudentAlias, { ...OF_STUDENT, data: "STUDENTS" }],
+  [entities.StudentAbility, RESULTS],
   [entities.Attempt, OF_STUDENT],
   [entities.Response, OF_ATTEMPT],
   [entities.Mark, OF_ATTEMPT],
   [entities.GradeSuggestion, OF_ATTEMPT],
   [entities.MarkingTask, OF_ATTEMPT],
+  [entities.ReviewRequest, OF_ATTEMPT],
+  [entities.AccessEntry, { permission: "COURSE_MANAGE", student: `it."studentId"` }],
   [entities.Approval, { permission: "STUDENTS_READ" }],
 ]);
+
+const readOf = new WeakMap<object, StudentRead>();
 
 /**
  * The one place where reading is scoped: the rows, under the alias `it`, that this caller may see. Narrow them with
@@ -73,9 +88,15 @@ export function scoped<Row extends ObjectLiteral>(ctx: Context, entity: new () =
   const rule = READ_RULES.get(entity);
   if (!rule) throw new Error(`No rule says who may read ${entity.name}.`);
   const { caller } = ctx;
-  requirePermission(caller, rule.permission);
+  const read = { data: rule.data ?? "ANSWERS" };
+  requirePermission(caller, rule.permission, read);
 
   const rows = ctx.db.manager.createQueryBuilder(entity, "it").select("it.*");
+  if (rule.permission === "STUDENTS_READ") readOf.set(rows, read);
+  if (caller.reads && !caller.courseIds) {
+    const getRawMany = rows.getRawMany.bind(rows);
+    rows.getRawMany = async <Found>() => noteCourses(ctx, rows, await getRawMany<Found>());
+  }
   if (caller.courseIds) {
     rows.andWhere(`it."${rule.course ?? "courseId"}" = ANY(:callerCourses)`, { callerCourses: caller.courseIds });
   }
@@ -87,9 +108,32 @@ export function scoped<Row extends ObjectLiteral>(ctx: Context, entity: new () =
       },
     );
   }
-  if (rule.sender && (!caller.permissions.has("STUDENTS_READ") || caller.member?.sectionIds)) {
-    rows.andWhere(`${rule.sender} = :callerToken`, { callerToken: caller.token?.id ?? null });
+  if (!caller.permissions.has("STUDENTS_READ") || caller.member?.sectionIds) {
+    const callerToken = caller.token?.id ?? null;
+    if (rule.harmless) rows.andWhere(rule.harmless, { callerToken });
+    if (rule.quoting) {
+      const [column, masked] = rule.quoting;
+      const others = rows.expressionMap.mainAlias!.metadata.columns.filter(
+        ({ databaseName }) => databaseName !== column,
+      );
+      rows.select(others.map(({ databaseName }) => `it."${databaseName}"`).join()).addSelect(masked, column);
+      rows.setParameters({ callerToken });
+    }
   }
+  return rows;
+}
+
+/** The admin reaches every course, so only the rows that they fetch can tell the access log which one they were in. */
+export function noteCourses<Found>({ caller }: Context, rows: Rows<ObjectLiteral>, found: Found[]): Found[] {
+  if (!caller.reads || caller.courseIds) return found;
+  const column = READ_RULES.get(rows.expressionMap.mainAlias!.target as object)?.course ?? "courseId";
+  for (const row of found as ObjectLiteral[]) if (row[column]) caller.reads.courseIds.add(row[column]);
+  return found;
+}
+
+/** For rows that are only counted, which shows nobody's data and so stays out of the access log. */
+export function onlyCounted<Row extends ObjectLiteral>({ caller }: Context, rows: Rows<Row>): Rows<Row> {
+  caller.reads?.made.delete(readOf.get(rows)!);
   return rows;
 }
 

@@ -10,7 +10,7 @@ export const students: Source<SectionedStudent> = (ctx) =>
     .addSelect(`ARRAY(SELECT "sectionId" FROM section_student WHERE "studentId" = it.id ORDER BY 1)`, "sectionIds")
     .addSelect(
       `(SELECT min(value) FROM student_alias WHERE "studentId" = it.id AND kind IN ('FILE_ID', 'SIS_ID')
-        AND value !~ '^(anonymous|row):')`,
+        AND value !~ '^(anonymous|row|hashed):')`,
       "sourceId",
     );
 

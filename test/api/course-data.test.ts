@@ -49,7 +49,8 @@ it("lists 500 questions with their difficulties in as many SQL queries as 5", as
     const { nodes } = (await server.admin.query(query, { id, first })).course.questions;
     return {
       estimated: nodes.filter(({ difficulty }: { difficulty: unknown }) => difficulty).length,
-      queries: logged.mock.calls.length,
+      // Only the first view in ten minutes is written to the access log.
+      queries: logged.mock.calls.filter(([sql]) => !sql.includes("INTO access_entry")).length,
     };
   };
   const [few, many] = [await list(5), await list(500)];

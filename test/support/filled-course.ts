@@ -1,6 +1,7 @@
 import { DatasetBuilder } from "../../src/domain/dataset-builder.js";
 import { ResponseStatus } from "../../src/domain/dataset.js";
 import { questionContent } from "../../src/domain/question.js";
+import { ReviewRequest } from "../../src/entities/index.js";
 import { globalId, localId } from "../../src/resolvers/support/ids.js";
 import { importDataset } from "../../src/services/imports.js";
 import { storeMaterial } from "../../src/services/materials.js";
@@ -70,6 +71,17 @@ export async function fillCourse(server: TestServer, word: string) {
   const { revision, suggestions } = await loadMarking(server.ctx, quiz.id);
   const request = { revision, scope: "ALL" as const, questionId: null, responses: [suggestions[0].response] };
   unlisted.push(globalId("Approval", (await approveSuggestions(server.ctx, quiz.id, request)).id));
+  const { attemptId, questionId } = suggestions[0].response;
+  await server.ctx.db.insert(ReviewRequest, [
+    {
+      courseId: localId("Course", id),
+      attemptId,
+      questionId,
+      message: `${word} student asks`,
+      score: 0,
+      suggested: true,
+    },
+  ]);
   await server.admin.mutate("calibrationStart", { courseId: id });
   await server.settled(id);
   return { id, unlisted };

@@ -9,6 +9,7 @@ import { Connections1798889118335 } from "./1798889118335-connections.js";
 import { UploadSender1798890780000 } from "./1798890780000-upload-sender.js";
 import { Privacy1798896220912 } from "./1798896220912-privacy.js";
 import { SuggestionExactness1798896300000 } from "./1798896300000-suggestion-exactness.js";
+import { ErasureCount1798896900000 } from "./1798896900000-erasure-count.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
 export const migrations = [
@@ -23,4 +24,5 @@ export const migrations = [
   UploadSender1798890780000,
   Privacy1798896220912,
   SuggestionExactness1798896300000,
+  ErasureCount1798896900000,
 ];

@@ -16,16 +16,16 @@ export function joinStudents(base: DatasetStudent[], incoming: DatasetStudent[])
   const holders = new Map<string, number>();
   all.forEach((student, index) => {
     for (const alias of student.aliases) {
-      const holder = holders.get(keyOf(alias));
+      const holder = holders.get(aliasKey(alias));
       if (holder === undefined) {
-        holders.set(keyOf(alias), index);
+        holders.set(aliasKey(alias), index);
         continue;
       }
       const [kept, gone] = [resolve(holder), resolve(index)].sort((a, b) => a - b);
       if (kept === gone) continue;
       if (haveOtherAccounts(all[kept], all[gone])) {
         const own = resolve(index);
-        all[own] = { ...all[own], aliases: all[own].aliases.filter((other) => keyOf(other) !== keyOf(alias)) };
+        all[own] = { ...all[own], aliases: all[own].aliases.filter((other) => aliasKey(other) !== aliasKey(alias)) };
         continue;
       }
       all[kept] = merged(all[kept], all[gone]);
@@ -41,7 +41,7 @@ export function joinStudents(base: DatasetStudent[], incoming: DatasetStudent[])
   return { students, base: places.slice(0, base.length), incoming: places.slice(base.length) };
 }
 
-function keyOf({ kind, value }: StudentAlias): string {
+export function aliasKey({ kind, value }: StudentAlias): string {
   return `${kind} ${kind === "FILE_ID" || kind === "SIS_ID" ? idKey(value) : value}`;
 }
 
@@ -58,7 +58,7 @@ function merged(kept: DatasetStudent, gone: DatasetStudent): DatasetStudent {
     ...kept,
     aliases: [
       ...kept.aliases,
-      ...gone.aliases.filter((alias) => !kept.aliases.some((own) => keyOf(own) === keyOf(alias))),
+      ...gone.aliases.filter((alias) => !kept.aliases.some((own) => aliasKey(own) === aliasKey(alias))),
     ],
     name: kept.name ?? gone.name,
     sections: [...new Set([...kept.sections, ...gone.sections])],

@@ -124,7 +124,7 @@ export async function submitAttempt(ctx: Context, attemptId: number): Promise<Ow
   });
 }
 
-async function requireSheet(ctx: Context, attemptId: number): Promise<TimedSheet> {
+export async function requireSheet(ctx: Context, attemptId: number): Promise<TimedSheet> {
   const [sheet] = await ctx.db.query<TimedSheet>(`${TIMED_SHEETS} WHERE attempt.id = $1 AND attempt."studentId" = $2`, [
     attemptId,
     asStudent(ctx).studentId,

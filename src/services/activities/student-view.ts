@@ -3,7 +3,7 @@
  * instructor's API, so that no field added there can reach them.
  */
 import type { QuestionContent, QuestionType } from "../../domain/question.js";
-import type { DraftAnswer, Limits, Participant, Response } from "../../entities/index.js";
+import type { DraftAnswer, Limits, Participant, Response, ReviewRequest } from "../../entities/index.js";
 import { AccessError, jobCaller, requireSignedIn } from "../access.js";
 import type { Context } from "../context.js";
 import { withImageLinks } from "../files.js";
@@ -38,6 +38,9 @@ export interface OwnQuestion {
   chosen: number[];
   answer: string;
   review: Review | null;
+  markSuggested: boolean;
+  canRequestReview: boolean;
+  reviewRequest: Pick<ReviewRequest, "message" | "reply"> | null;
 }
 
 export interface Review {
@@ -117,17 +120,20 @@ function availabilityOf(
   return attemptLimit !== null && sheets.length >= attemptLimit ? "NO_ATTEMPTS_LEFT" : "OPEN";
 }
 
-interface ShownRow extends Pick<Response, "chosen" | "text" | "score"> {
+interface ShownRow extends Pick<Response, "chosen" | "text" | "score" | "origin"> {
   versionId: number;
   content: QuestionContent;
   /** Of the latest version, which holds any correction. */
   latest: QuestionContent | null;
   feedback: string | null;
+  request: OwnQuestion["reviewRequest"];
 }
 
 export async function ownQuestions(ctx: Context, { sheet, reviewable }: OwnAttempt): Promise<OwnQuestion[]> {
   const rows = await ctx.db.query<ShownRow>(
-    `SELECT shown.id AS "versionId", shown.content, response.chosen, response.text, response.score,
+    `SELECT shown.id AS "versionId", shown.content, response.chosen, response.text, response.score, response.origin,
+       (SELECT json_build_object('message', message, 'reply', reply) FROM review_request
+        WHERE ("attemptId", "questionId") = ($1, shown."questionId")) AS request,
        (SELECT content FROM question_version WHERE "questionId" = shown."questionId" AND "wordingHash" = shown."wordingHash"
         ORDER BY number DESC LIMIT 1) AS latest,
        (SELECT feedback FROM mark WHERE ("attemptId", "questionId") = ($1, shown."questionId") ORDER BY id DESC LIMIT 1) AS feedback
@@ -143,6 +149,8 @@ export async function ownQuestions(ctx: Context, { sheet, reviewable }: OwnAttem
     if (!row) continue;
     const { type, text, html, options } = row.content;
     const given = sheet.submittedAt ? submittedAnswer(row, order) : sheet.answers[position];
+    // It is in the total, and so in the gradebook, before the answers are released.
+    const markSuggested = row.origin === "SUGGESTION" && row.score !== null;
     shown.push({
       position,
       type,
@@ -155,6 +163,9 @@ export async function ownQuestions(ctx: Context, { sheet, reviewable }: OwnAttem
       chosen: given?.chosen ?? [],
       answer: given?.text ?? "",
       review: reviewable ? reviewOf(row, order, given?.chosen ?? []) : null,
+      markSuggested,
+      canRequestReview: row.request === null && row.score !== null && (reviewable || markSuggested),
+      reviewRequest: row.request,
     });
   }
   return shown;

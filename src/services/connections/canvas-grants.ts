@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { UserError } from "../../domain/errors.js";
 import { inSeconds } from "../../domain/time.js";
-import { CanvasGrant, CanvasKey, Course, LmsCourse, Platform, Site, Token } from "../../entities/index.js";
+import { CanvasGrant, CanvasKey, Course, LmsCourse, Platform, Site } from "../../entities/index.js";
 import { coursePath } from "../../lms/canvas/classic.js";
 import { type AccessToken, CanvasClient } from "../../lms/canvas/client.js";
 import * as oauth from "../../lms/canvas/oauth.js";
 import { LmsError } from "../../lms/http.js";
 import { idSchema } from "../../lms/person.js";
 import { jobCaller, requirePermission } from "../access.js";
+import { makerOfLink } from "../authentication.js";
 import type { App, Context } from "../context.js";
 import { requireCourse } from "../courses.js";
 import { enqueueOnce } from "../jobs.js";
@@ -83,7 +84,7 @@ export async function startConnecting(ctx: Context, courseId: number): Promise<s
 
 export async function finishConnecting(app: App, sealedState: string, code: string): Promise<void> {
   const state = await unseal<State>(app, "canvas consent", sealedState);
-  if (!state || (state.tokenId !== null && !(await app.db.manager.existsBy(Token, { id: state.tokenId })))) {
+  if (!state || !(await makerOfLink(app, state))) {
     throw new UserError("CONSENT_EXPIRED", "This took too long, or did not begin here. Connect again from Itemwise.");
   }
   const { courseId, subject } = state;

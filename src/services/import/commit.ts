@@ -7,6 +7,7 @@ import { jobCaller } from "../access.js";
 import type { Context } from "../context.js";
 import { evidenceChanged } from "../courses.js";
 import { withoutErased } from "../erasure.js";
+import { withPermittedNames } from "../names.js";
 import { applyCorrectedKeys } from "./corrected-keys.js";
 import { loadHeldCourse } from "./held-course.js";
 import { olderExports } from "./older-exports.js";
@@ -51,7 +52,8 @@ async function planFor(
   // Those who may import need not be allowed to read what is stored, and the plan shows them none of it.
   const reader = { ...ctx, caller: jobCaller(courseId) };
   const held = await ctx.db.transaction(() => loadHeldCourse(reader, courseId), "REPEATABLE READ");
-  const admitted = await withoutErased(ctx, courseId, withHashedEmails(ctx, courseId, dataset));
+  const storable = await withPermittedNames(ctx, courseId, withHashedEmails(ctx, courseId, dataset));
+  const admitted = await withoutErased(ctx, courseId, storable, files.length > 0);
   const plan = await ctx.compute.run("planImport", held, admitted, quizId);
   // A connection tells how things stand now, but a file can be of any age.
   const older = files.length > 0 ? await olderExports(ctx, plan) : [];

@@ -2,7 +2,7 @@ import { isTeaching } from "../../analysis/marking/loop.js";
 import { UserError } from "../../domain/errors.js";
 import { Approval, GradeSuggestion } from "../../entities/index.js";
 import { mean } from "../../psychometrics/statistics.js";
-import { AccessError, requirePermission } from "../access.js";
+import { AccessError, memberName, requirePermission } from "../access.js";
 import type { Context } from "../context.js";
 import { changeCourse } from "../courses.js";
 import type { Listing } from "../listing.js";
@@ -36,7 +36,7 @@ function requireApprover(ctx: Context): string {
   if (!mayApprove(ctx))
     throw new AccessError("FORBIDDEN", "Only an instructor may approve suggested marks, or undo that.");
   const { member, token } = ctx.caller;
-  return member?.name ?? token?.name ?? (member ? `Member ${member.id}` : "The administrator");
+  return member ? memberName(member, token) : token?.kind === "API" ? token.name : "The administrator";
 }
 
 export function approveSuggestions(ctx: Context, quizId: number, request: ApprovalRequest): Promise<Approval> {

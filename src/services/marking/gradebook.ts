@@ -7,8 +7,10 @@ import type { GradebookRow } from "../../formats/gradebook.js";
 import { requirePermission } from "../access.js";
 import { writeBackOf } from "../connections/write-back.js";
 import type { Context } from "../context.js";
+import { concealed, isHashed } from "../names.js";
 import { quizzes } from "../quizzes.js";
 import { inCourse, requireRow, scoped } from "../scope.js";
+import { asStored } from "../student-identity.js";
 import { attempts } from "../students.js";
 
 /** Where approved marks will go. */
@@ -34,7 +36,7 @@ export async function destinationOf(ctx: Context, quiz: Quiz): Promise<Destinati
   if (connection?.writes) return { kind: "PASSBACK", message: connection.message, needsRoster: false };
   const lms = quiz.source === "MOODLE" ? "Moodle" : quiz.source === "CANVAS" ? "Canvas" : "your LMS";
   const totals = await attemptTotals(ctx, quiz);
-  const isKnown = ({ kind }: StudentAlias): boolean => ["LMS_ID", "SIS_ID", "FILE_ID"].includes(kind);
+  const isKnown = (alias: StudentAlias): boolean => alias.kind !== "LTI_SUBJECT" && !isHashed(alias);
   const unknown = new Set(
     totals.filter(({ student }) => !student.aliases.some(isKnown)).map(({ student }) => student.id),
   );
@@ -57,23 +59,25 @@ export async function exportGradebook(
   const quiz = await requireRow(quizzes(ctx), quizId, "quizId");
   if (outOf !== null && !(outOf > 0 && outOf <= 1e6))
     throw new UserError("INVALID_INPUT", "Give a maximum above 0.", "outOf");
-  const emails = rosterId === null ? new Map<string, string>() : await emailsIn(ctx, quiz.courseId, rosterId);
+  const plain = rosterId === null ? new Map<string, string>() : await aliasesIn(ctx, quiz.courseId, rosterId);
   const totals = await attemptTotals(ctx, quiz);
   for (const { student } of totals) {
-    student.aliases = student.aliases.flatMap(({ kind, value }): StudentAlias[] =>
-      kind !== "EMAIL" ? [{ kind, value }] : emails.has(value) ? [{ kind, value: emails.get(value)! }] : [],
+    student.aliases = student.aliases.flatMap((alias): StudentAlias[] =>
+      !isHashed(alias) ? [alias] : plain.has(alias.value) ? [{ ...alias, value: plain.get(alias.value)! }] : [],
     );
   }
   return gradebookOf(quiz, totals, outOf);
 }
 
 /** By their keyed hashes. The upload is deleted, as after an import. */
-async function emailsIn(ctx: Context, courseId: number, uploadId: number): Promise<Map<string, string>> {
+async function aliasesIn(ctx: Context, courseId: number, uploadId: number): Promise<Map<string, string>> {
   const { name, bytes } = await requireRow(inCourse(scoped(ctx, Upload), courseId), uploadId, "rosterUploadId");
   await ctx.db.manager.delete(Upload, uploadId);
   const { students } = await ctx.compute.run("readFiles", [{ name, bytes }]);
-  const emails = students.flatMap(({ aliases }) => aliases.filter(({ kind }) => kind === "EMAIL"));
-  return new Map(emails.map(({ value }) => [ctx.keys.emailHash(courseId, value), value]));
+  const aliases = students.flatMap((student) => student.aliases);
+  return new Map(
+    asStored(ctx, courseId, aliases).map((alias, at) => [concealed(ctx, courseId, alias).value, aliases[at].value]),
+  );
 }
 
 async function attemptTotals(ctx: Context, quiz: Quiz): Promise<(GradebookRow & { awaiting: boolean })[]> {

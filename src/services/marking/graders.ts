@@ -9,6 +9,7 @@ import type { App, Context } from "../context.js";
 import { changeCourse } from "../courses.js";
 import { currentEstimates } from "../estimates.js";
 import { enqueueOnce, type JobHandler } from "../jobs.js";
+import { requireSuggestions } from "../privacy-settings.js";
 import { quizzes } from "../quizzes.js";
 import { requireRow } from "../scope.js";
 import { loadSheets, loadWriting, type Sheet } from "./sheets.js";
@@ -70,6 +71,7 @@ async function loadGrader(app: App, sheet: Sheet, id: number | undefined): Promi
 
 export async function startMarking(ctx: Context, quizId: number): Promise<Job> {
   const { courseId } = await requireRow(quizzes(ctx), quizId, "quizId");
+  await requireSuggestions(ctx);
   return changeCourse(ctx, courseId, "MARK", () =>
     enqueueOnce(ctx, { courseId, kind: "GRADING", payload: { quizId } }),
   );

@@ -6,6 +6,7 @@ import type { Course, Quiz } from "../../entities/index.js";
 import { requirePermission } from "../access.js";
 import type { Context } from "../context.js";
 import { changeCourse, courses } from "../courses.js";
+import { requireSuggestions } from "../privacy-settings.js";
 import { quizzes } from "../quizzes.js";
 import type { ResponseKey } from "../responses.js";
 import { requireRow } from "../scope.js";
@@ -53,6 +54,7 @@ export class Marking {
 export async function loadMarking(ctx: Context, quizId: number): Promise<Marking> {
   requirePermission(ctx.caller, "STUDENTS_READ");
   const quiz = await requireRow(quizzes(ctx), quizId, "quizId");
+  await requireSuggestions(ctx);
   const { revision } = await requireRow<Course>(courses(ctx), quiz.courseId);
   const sheets = await loadSheets(ctx, quizId);
   const graders = await gradersOf(ctx, quizId, sheets);

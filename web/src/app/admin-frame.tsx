@@ -2,6 +2,7 @@ import { Navigate } from "react-router";
 import { graphql, useData, useViewer } from "../api";
 import { Loaded, NotFound } from "../components";
 import { texts } from "../i18n";
+import { privacyWords } from "../pages/privacy/words";
 import { Frame } from "./frame";
 
 const t = texts({
@@ -36,6 +37,7 @@ export function AdminFrame() {
         { to: "/models", label: t.models },
         { to: "/jobs", label: t.jobs },
         { to: "/data", label: t.data },
+        { to: "/privacy", label: privacyWords.privacy },
         { to: "/explorer", label: "API" },
       ]}
     />

@@ -12,6 +12,8 @@ function page(load: () => Promise<{ default: ComponentType }>): ReactElement {
   return <Page />;
 }
 
+const privacy = page(() => import("../pages/privacy/privacy"));
+
 const course: RouteObject[] = [
   { index: true, element: page(() => import("../pages/overview/overview")) },
   { path: "statistics", element: page(() => import("../pages/overview/statistics")) },
@@ -21,11 +23,13 @@ const course: RouteObject[] = [
   { path: "questions/:id", element: page(() => import("../pages/question/question")) },
   { path: "questions/:id/edit", element: page(() => import("../pages/editor/editor")) },
   { path: "marking", element: page(() => import("../pages/marking/quizzes")) },
-  { path: "marking/:quizId", element: page(() => import("../pages/marking/workbench")) },
+  { path: "marking/:quizId", element: page(() => import("../pages/privacy/by-hand")) },
   { path: "build", element: page(() => import("../pages/tests/builder")) },
   { path: "students", element: page(() => import("../pages/students/students")) },
   { path: "material", element: page(() => import("../pages/course/materials")) },
   { path: "settings", element: page(() => import("../pages/course/settings")) },
+  { path: "privacy", element: privacy },
+  { path: "reviews", element: page(() => import("../pages/privacy/reviews")) },
   { path: "import", element: page(() => import("../pages/import/import")) },
   { path: "activities", element: page(() => import("../lti/activities")) },
   { path: "activities/:activityId", element: page(() => import("../lti/activity")) },
@@ -39,12 +43,14 @@ const admin: RouteObject[] = [
   { path: "models", element: page(() => import("../pages/admin/models")) },
   { path: "jobs", element: page(() => import("../pages/admin/jobs")) },
   { path: "data", element: page(() => import("../pages/admin/course-data")) },
+  { path: "privacy", element: privacy },
   { path: "platforms", element: page(() => import("../lti/platforms")) },
 ];
 
 /** Pages with no navigation around them. */
 const bare: RouteObject[] = [
   { path: "my", element: page(() => import("../lti/my-activities")) },
+  { path: "my/privacy", element: privacy },
   { path: "my/:activityId", element: page(() => import("../lti/my-activity")) },
   { path: "*", element: <NotFound /> },
 ];

@@ -4,6 +4,7 @@ import { graphql, useData } from "../api";
 import { Card, Empty, Loaded, Page, Table } from "../components";
 import { texts } from "../i18n";
 import { words } from "../i18n/words";
+import { privacyWords } from "../pages/privacy/words";
 import { activityWords, availabilities } from "./words";
 
 const t = texts({
@@ -54,6 +55,7 @@ export default function MyActivitiesPage() {
           </Card>
         )}
       </Loaded>
+      <Link to="/my/privacy">{privacyWords.stored}</Link>
     </Page>
   );
 }

@@ -1,10 +1,12 @@
 import { useEffect } from "react";
-import { useParams } from "react-router";
+import { Link, useParams } from "react-router";
 import { graphql, refresh, useAction, useData } from "../api";
 import { Button, Card, ErrorNote, Facts, Loaded, More, Note, NotFound, Page } from "../components";
 import type { MyActivityQuery } from "../generated/graphql";
 import { dateTime, texts } from "../i18n";
 import { words } from "../i18n/words";
+import { OwnReview } from "../pages/privacy/own-review";
+import { privacyWords } from "../pages/privacy/words";
 import { Answering } from "./answering";
 import { limitRows } from "./limits";
 import { StudentQuestion } from "./student-question";
@@ -54,6 +56,12 @@ const MyActivity = graphql(`
           }
           chosen
           answer
+          markSuggested
+          canRequestReview
+          reviewRequest {
+            message
+            reply
+          }
           review {
             score
             feedback
@@ -146,14 +154,19 @@ function Overview({ activity }: { activity: Activity }) {
           </>
         )}
       </Card>
+      <Link to="/my/privacy">{privacyWords.stored}</Link>
     </>
   );
 }
 
 function Submitted({ attempt, released }: { attempt: Attempt; released: boolean }) {
   const { number, submittedAt, receipt, score, maxScore } = attempt;
+  // A suggested mark, or the reply about one, must not lie hidden.
+  const open = released || attempt.questions.some(({ markSuggested, reviewRequest }) => markSuggested || reviewRequest);
   const questions = attempt.questions.map((question) => (
-    <StudentQuestion key={question.position} question={question} />
+    <StudentQuestion key={question.position} question={question}>
+      <OwnReview attemptId={attempt.id} question={question} />
+    </StudentQuestion>
   ));
   return (
     <Card title={activityWords.attempt(number)}>
@@ -164,7 +177,7 @@ function Submitted({ attempt, released }: { attempt: Attempt; released: boolean 
           [words.marks, score == null ? activityWords.awaiting : activityWords.outOf(score, maxScore)],
         ]}
       />
-      {released ? questions : <More label={t.answers}>{questions}</More>}
+      {open ? questions : <More label={t.answers}>{questions}</More>}
     </Card>
   );
 }

@@ -1,4 +1,4 @@
-import { useId } from "react";
+import { type ReactNode, useId } from "react";
 import { Badge, Button } from "../components";
 import { RichText } from "../components/rich-text";
 import { texts } from "../i18n";
@@ -30,7 +30,7 @@ interface Props {
   onChange?(answer: Answer): void;
 }
 
-export function StudentQuestion({ question, onChange }: Props) {
+export function StudentQuestion({ question, onChange, children }: Props & { children?: ReactNode }) {
   const { position, text, html, maxScore, options, review } = question;
   const id = useId();
   const marks = review
@@ -67,6 +67,7 @@ export function StudentQuestion({ question, onChange }: Props) {
           ]}
         />
       )}
+      {children}
     </div>
   );
 }

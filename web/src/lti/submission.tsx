@@ -4,7 +4,7 @@ import { useDraft } from "../api/drafts";
 import { useCourse } from "../app/course";
 import { Badge, Button, Card, ErrorNote, Field, Form, Loaded, More, NotFound, Page, toast } from "../components";
 import { RichText } from "../components/rich-text";
-import type { SubmissionQuery } from "../generated/graphql";
+import type { ToMarkFragment as Response } from "../generated/graphql";
 import { dateTime, number, texts } from "../i18n";
 import { words } from "../i18n/words";
 import { studentLabel } from "./exception-dialog";
@@ -20,6 +20,35 @@ const t = texts({
   save: ["Save the mark", "Bewertung speichern"],
 });
 
+graphql(`
+  fragment ToMark on Response {
+    id
+    status
+    text
+    score
+    sourceScore
+    maxScore
+    question {
+      id
+    }
+    marks {
+      feedback
+    }
+    version {
+      text
+      html
+      referenceAnswers
+      options {
+        text
+        correct
+      }
+      acceptedAnswers {
+        text
+        credit
+      }
+    }
+  }
+`);
 const Submission = graphql(`
   query Submission($id: ID!) {
     node(id: $id) {
@@ -38,31 +67,7 @@ const Submission = graphql(`
         }
         responses(first: 500) {
           nodes {
-            id
-            status
-            text
-            score
-            sourceScore
-            maxScore
-            question {
-              id
-            }
-            marks {
-              feedback
-            }
-            version {
-              text
-              html
-              referenceAnswers
-              options {
-                text
-                correct
-              }
-              acceptedAnswers {
-                text
-                credit
-              }
-            }
+            ...ToMark
           }
         }
       }
@@ -104,8 +109,6 @@ const Mark = graphql(`
   }
 `);
 
-type Response = Extract<SubmissionQuery["node"], { __typename: "Attempt" }>["responses"]["nodes"][number];
-
 export default function SubmissionPage() {
   const { activityId = "", attemptId = "" } = useParams();
   const home = `${useCourse().path}/activities/${activityId}`;
@@ -139,7 +142,7 @@ export default function SubmissionPage() {
                 }
               >
                 {responses.map((response, index) => (
-                  <MarkedResponse key={response.id} response={response} place={index + 1} />
+                  <MarkedResponse key={response.id} response={response} title={activityWords.question(index + 1)} />
                 ))}
               </Page>
             );
@@ -150,7 +153,7 @@ export default function SubmissionPage() {
   );
 }
 
-function MarkedResponse({ response, place }: { response: Response; place: number }) {
+export function MarkedResponse({ response, title }: { response: Response; title: string }) {
   const { status, text, score, maxScore, version } = response;
   const key = [
     ...version.options.filter(({ correct }) => correct).map((option) => option.text),
@@ -165,7 +168,7 @@ function MarkedResponse({ response, place }: { response: Response; place: number
       <Badge>{activityWords.outOf(score ?? 0, maxScore)}</Badge>
     );
   return (
-    <Card title={activityWords.question(place)} actions={badge}>
+    <Card title={title} actions={badge}>
       <RichText text={version.text} html={version.html} />
       <p className={text ? "given-answer" : "muted"}>{text ?? activityWords.blank}</p>
       <Remarks parts={[[activityWords.rightAnswer, key]]} />

@@ -76,7 +76,9 @@ const Passback = graphql(`
   }
 `);
 
-export function Destination({ marking }: { marking: Marking }) {
+type Marked = Pick<Marking, "quiz" | "destination" | "canApprove">;
+
+export function Destination({ marking }: { marking: Marked }) {
   const [exporting, setExporting] = useState(false);
   const { kind, message } = marking.destination;
   return (
@@ -123,7 +125,7 @@ function PassbackStatus({ quizId }: { quizId: string }) {
   );
 }
 
-function GradebookDialog({ marking: { quiz, destination }, onClose }: { marking: Marking; onClose(): void }) {
+function GradebookDialog({ marking: { quiz, destination }, onClose }: { marking: Marked; onClose(): void }) {
   const course = useCourse();
   const [outOf, setOutOf] = useState("");
   const [roster, setRoster] = useState<File>();

@@ -1,0 +1,92 @@
+import { CircleCheck } from "lucide-react";
+import { useParams } from "react-router";
+import { graphql, useData, useViewer } from "../../api";
+import { useCourse } from "../../app/course";
+import { Card, Empty, Loaded, NotFound, Page } from "../../components";
+import { count, texts } from "../../i18n";
+import { MarkedResponse } from "../../lti/submission";
+import { questionTitle } from "../../components/question-link";
+import { Destination } from "../marking/destination";
+import WorkbenchPage from "../marking/workbench";
+
+const t = texts({
+  back: ["Marking", "Bewerten"],
+  lead: [
+    (n: number) => `The admin has switched suggested marks off. ${count(n, "answer awaits", "answers await")} a mark.`,
+    (n) =>
+      `Die Administration hat Bewertungsvorschläge abgeschaltet. ${count(n, "Antwort ist", "Antworten sind")} noch zu bewerten.`,
+  ],
+  done: ["Every answer has its mark", "Alle Antworten sind bewertet"],
+});
+
+const Suggesting = graphql(`
+  query Suggesting {
+    privacy {
+      suggestMarks
+    }
+  }
+`);
+const Awaiting = graphql(`
+  query AwaitingResponses($id: ID!) {
+    quiz(id: $id) {
+      id
+      name
+      markDestination {
+        kind
+        message
+        needsRoster
+      }
+      awaitingResponses(first: 10) {
+        totalCount
+        nodes {
+          ...ToMark
+          question {
+            name
+            text
+          }
+        }
+      }
+    }
+  }
+`);
+
+export default function MarkingPage() {
+  return (
+    <Loaded query={useData(Suggesting)}>
+      {({ privacy }) => (privacy.suggestMarks ? <WorkbenchPage /> : <ByHand />)}
+    </Loaded>
+  );
+}
+
+/** An answer leaves the list once it is marked, and the next comes in at its end. */
+function ByHand() {
+  const back = { to: `${useCourse().path}/marking`, label: t.back };
+  const canApprove = useViewer().can("STUDENTS_WRITE");
+  return (
+    <Loaded query={useData(Awaiting, { id: useParams().quizId! })}>
+      {({ quiz }) => {
+        if (!quiz) return <NotFound />;
+        const { totalCount, nodes } = quiz.awaitingResponses;
+        return (
+          <Page title={quiz.name} lead={t.lead(totalCount)} back={back}>
+            <div className="with-side">
+              <div className="stack">
+                {nodes.map((response) => (
+                  <MarkedResponse key={response.id} response={response} title={questionTitle(response.question)} />
+                ))}
+                {totalCount === 0 && (
+                  <Card>
+                    <Empty icon={CircleCheck} title={t.done} />
+                  </Card>
+                )}
+              </div>
+              <div className="stack">
+                <Destination marking={{ quiz, destination: quiz.markDestination, canApprove }} />
+              </div>
+            </div>
+          </Page>
+        );
+      }}
+    </Loaded>
+  );
+}
