@@ -7,11 +7,13 @@ import { backupCommand, restoreCommand } from "./backup.js";
 import { calibrateCommand } from "./calibrate.js";
 import { canvasKeyCommand } from "./canvas-key.js";
 import { demoCommand } from "./demo.js";
+import { doctorCommand } from "./doctor.js";
 import { gradeCommand } from "./grade.js";
 import { loginCommand } from "./login.js";
 import { modelsCommand } from "./models.js";
 import { moodlePluginCommand } from "./moodle-plugin.js";
 import { platformCommand } from "./platform.js";
+import { privacyCommand } from "./privacy.js";
 import { serveCommand } from "./serve.js";
 import { printable } from "./support/terminal.js";
 import { tokenCommand } from "./token.js";
@@ -27,10 +29,12 @@ const commands = [
   serveCommand,
   demoCommand,
   workerCommand,
+  doctorCommand,
   loginCommand,
   tokenCommand,
   modelsCommand,
   platformCommand,
+  privacyCommand,
   moodlePluginCommand,
   canvasKeyCommand,
   backupCommand,
