@@ -1,6 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Tokenizer } from "@huggingface/tokenizers";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { answers, stems } from "../../bench/inference/texts.js";
+import { HubModel, SETTINGS_FILES } from "../../src/ml/runtime/hub.js";
 import { Inference } from "../../src/ml/runtime/inference.js";
 import { DEFAULT_ENCODER, inferenceSettings } from "../../src/ml/runtime/settings.js";
+import { TextTokenizer } from "../../src/ml/runtime/tokenizer.js";
 import { cosine, dot } from "../../src/ml/text/vectors.js";
 
 const TEXTS = [
@@ -36,4 +42,18 @@ it.each(["onnx", "wasm"] as const)("keeps int8 on %s kernels within a cosine of 
   expect(fast.status().message).not.toContain("failed");
   const [wanted, actual] = await Promise.all([rows(exact), rows(fast)]);
   actual.forEach((row, at) => expect(cosine(row, wanted[at])).toBeGreaterThan(0.999));
+});
+
+it("takes no short cut that changes the tokens of an uncased BERT", async () => {
+  const model = new HubModel(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    settings.cacheDir,
+    settings.hub!,
+    () => undefined,
+  );
+  const folder = await model.fetch(await model.pin(), SETTINGS_FILES);
+  const library = new Tokenizer(JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8")), {});
+  const ours = new TextTokenizer({ folder, maxTokens: 512 });
+  const texts = [...stems(), ...answers("beetle").slice(0, 500)];
+  expect(texts.map((text) => ours.encode(text))).toEqual(texts.map((text) => library.encode(text).ids));
 });

@@ -60,6 +60,15 @@ export class BatchQueue<Item extends Sequence> {
     return { items, rows, columns, tokens: rows * columns };
   }
 
+  /** Whether no interactive item waits, and bulk ones of at least this many tokens do. */
+  hasOnlyBulk(tokens: number): boolean {
+    let sum = 0;
+    for (const group of this.lanes.bulk.values()) {
+      if (sum < tokens) sum += sumUpTo(group.keys(), ({ ids }) => ids.length, tokens - sum);
+    }
+    return sum >= tokens && !oldest(this.lanes.interactive);
+  }
+
   private columnsFor({ ids: { length } }: Item): number {
     if (this.plan.wasm) return 0;
     if (!this.plan.padded) return length;

@@ -26,9 +26,9 @@ interface Job {
   wake(): void;
 }
 
-/** How many texts a job tokenises before it lets other requests and finished batches in. */
-const SLICE = 64;
-/** How long a CPU batch should take, which is how long an interactive request may wait for a runner. */
+/** How many characters a job tokenises before it lets other requests and finished batches in. */
+const SLICE = 1500;
+/** How long a CPU batch should take. An interactive request may wait for two. */
 const BATCH_MS = 25;
 /** Below this, a batch's fixed cost begins to tell. */
 const FEWEST_TOKENS = 48;
@@ -39,7 +39,8 @@ export class Engine {
   width = 0;
   readonly caches = new Map<Shelf, VectorCache>();
   private readonly runners: Thread<RunnerApi>[] = [];
-  private readonly idle: Thread<RunnerApi>[] = [];
+  /** How many batches each loaded runner holds. */
+  private readonly held = new Map<Thread<RunnerApi>, number>();
   private readonly queue: BatchQueue<Work>;
   private readonly work = new Map<string, Work>();
   private readonly jobs = new Set<Job>();
@@ -64,7 +65,7 @@ export class Engine {
       if (this.failure) throw this.failure;
       const ids = this.tokenizer.encode("a");
       this.width = (await this.run(runner, [{ ids }], 1, ids.length)).width;
-      this.idle.push(runner);
+      this.held.set(runner, 0);
     };
     try {
       await Promise.all(Array.from({ length: this.plan.runners }, start));
@@ -86,9 +87,12 @@ export class Engine {
     const window = this.plan.batchTokens * (this.plan.padded ? 4 : 1);
     this.jobs.add(job);
     try {
-      for (let row = 0; row < texts.length; row++) {
+      let read = 0;
+      // Longest first, so that like lengths wait together, and no runner is left with a long text at the end.
+      for (const row of [...texts.keys()].sort((a, b) => texts[b].length - texts[a].length)) {
         this.admit(texts[row], job, row, priority);
-        if (row % SLICE < SLICE - 1) continue;
+        if ((read += 1 + texts[row].length) < SLICE) continue;
+        read = 0;
         this.dispatch();
         await setImmediate();
         await drainTo(window);
@@ -135,15 +139,21 @@ export class Engine {
   }
 
   private dispatch(): void {
-    while (this.idle.length > 0 && !this.failure) {
-      const batch = this.queue.take(this.tokenBudget(), this.idle.length);
+    while (!this.failure) {
+      const budget = this.tokenBudget();
+      const holding = (count: number): Thread<RunnerApi>[] =>
+        this.runners.filter((each) => this.held.get(each) === count);
+      const idle = holding(0);
+      // Amid bulk work, a runner gets its next batch ahead, or its core would stand still while it is told of it.
+      const ahead = !this.plan.padded && this.queue.hasOnlyBulk(2 * budget * this.runners.length);
+      const [runner] = idle.length > 0 || !ahead ? idle : holding(1);
+      const batch = runner && this.queue.take(budget, Math.max(1, idle.length));
       if (!batch) return;
-      const runner = this.idle.pop()!;
-      const start = performance.now();
+      this.held.set(runner, this.held.get(runner)! + 1);
       this.run(runner, batch.items, batch.rows, batch.columns)
-        .then((rows) => {
-          this.msPerToken += ((performance.now() - start) / batch.tokens - this.msPerToken) / 8;
-          this.idle.push(runner);
+        .then(({ ms, ...rows }) => {
+          this.msPerToken += (ms / batch.tokens - this.msPerToken) / 8;
+          this.held.set(runner, this.held.get(runner)! - 1);
           this.dispatch();
           this.deliver(batch.items, splitRows(rows));
         })

@@ -77,6 +77,15 @@ function readings(hidden: Float32Array, dims: readonly number[], { lengths }: Ba
   return { width, ...joinRows(rows) };
 }
 
+function vectors(output: Float32Array, dims: readonly number[], batch: Batch): Output {
+  const width = dims.at(-1)!;
+  const values = dims.length === 3 ? pool(output, width, batch) : output.slice(0, batch.lengths.length * width);
+  for (let at = 0; at < values.length; at += width) {
+    if (!(normalize(values.subarray(at, at + width)) < Infinity)) throw new Error("Its output is not a number.");
+  }
+  return { width, values, ends: Array.from(batch.lengths, (_, row) => (row + 1) * width) };
+}
+
 const api = {
   /** A graph that is `tuned` has its operators chosen already, and the runtime must not fuse them again. */
   async load(graph: string, { device, wasm }: Plan, tuned: boolean): Promise<void> {
@@ -92,16 +101,11 @@ const api = {
     });
   },
 
-  async run(batch: Batch): Promise<Output> {
+  async run(batch: Batch): Promise<Output & { ms: number }> {
+    const start = performance.now();
     const { data, dims } = await firstOutput(batch);
-    const width = dims.at(-1)!;
-    const output = data as Float32Array;
-    if (batch.pooling === null) return readings(output, dims, batch);
-    const values = dims.length === 3 ? pool(output, width, batch) : output.slice(0, batch.lengths.length * width);
-    for (let at = 0; at < values.length; at += width) {
-      if (!(normalize(values.subarray(at, at + width)) < Infinity)) throw new Error("Its output is not a number.");
-    }
-    return { width, values, ends: Array.from(batch.lengths, (_, row) => (row + 1) * width) };
+    const output = (batch.pooling === null ? readings : vectors)(data as Float32Array, dims, batch);
+    return { ...output, ms: performance.now() - start };
   },
 
   release: async (): Promise<void> => (wasmBert ?? session)?.release(),

@@ -16,15 +16,18 @@ interface PreTokenizer {
 
 /** The parts of tokenizer.json that are read here. */
 interface Definition {
+  normalizer: { type: string; lowercase?: boolean } | null;
   pre_tokenizer: PreTokenizer | null;
   added_tokens: { id: number; special: boolean }[];
-  model: UnigramDefinition | { type: "WordPiece" | "BPE" };
+  model: UnigramDefinition | { type: "WordPiece" | "BPE"; vocab: Record<string, number> };
 }
 
 /** Text to token ids, cut to the model's length. Most words recur, so each is tokenised once. */
 export class TextTokenizer {
   private readonly tokenizer: Tokenizer;
   private readonly unigram: Unigram | null = null;
+  /** BERT's vocabulary, where its tokenizer would only put a plain word in lower case and look it up. */
+  private readonly plainWords: Map<string, number> | null = null;
   private readonly splitsAtSpaces: boolean;
   private readonly words = new Map<string, number[]>();
   private readonly prefix: number[];
@@ -42,6 +45,10 @@ export class TextTokenizer {
       this.unigram = new Unigram(model, new Set(special));
       // The library is left to normalise, split and add the control tokens, for which it needs no vocabulary.
       model.vocab = model.vocab.slice(0, model.unk_id + 1);
+    }
+    const uncased = definition.normalizer?.type === "BertNormalizer" && definition.normalizer.lowercase;
+    if (model.type === "WordPiece" && uncased && first?.type === "BertPreTokenizer") {
+      this.plainWords = new Map(Object.entries(model.vocab));
     }
     this.tokenizer = new Tokenizer(definition, {});
     this.maxTokens = maxTokens;
@@ -80,6 +87,13 @@ export class TextTokenizer {
   }
 
   private idsOf(text: string): number[] {
+    if (this.plainWords && /^[A-Za-z0-9.,;:?!()'"-]+$/.test(text)) {
+      const ids = text
+        .toLowerCase()
+        .match(/\w+|./g)!
+        .map((word) => this.plainWords!.get(word));
+      if (ids.every((id) => id !== undefined)) return ids;
+    }
     if (!this.unigram) return this.tokenizer.encode(text, { add_special_tokens: false }).ids;
     const normal: string = this.tokenizer.normalizer?.normalize(text) ?? text;
     if (normal === "") return [];

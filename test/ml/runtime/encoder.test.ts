@@ -115,7 +115,8 @@ describe("Encoder", () => {
     await encoder.embed(numbered(2000, "cell"), "bulk");
     await interactive;
     expect(batches.length).toBeGreaterThan(100);
-    expect(batches.findIndex(({ columns }) => columns === 3)).toBe(3);
+    // It came as the third was sent, and a runner holds two.
+    expect([3, 4]).toContain(batches.findIndex(({ columns }) => columns === 3));
   });
 
   it("moves on when a runner dies mid-job, and loses no job", async () => {
