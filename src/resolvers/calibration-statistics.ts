@@ -6,11 +6,11 @@ import { fieldsOf, latestCalibrations } from "../services/calibration-results.js
 import type { Context } from "../services/context.js";
 import { abilities } from "../services/students.js";
 import { InformationPointType } from "./calibration.js";
-import { currentEstimate } from "./difficulty.js";
 import { FlagType, QuestionStatisticsType } from "./question-statistics.js";
 import { QuestionType } from "./question.js";
 import { QuizType } from "./quiz.js";
 import { StudentType } from "./student.js";
+import { currentEstimate, fromEstimate, type Soon } from "./support/bank.js";
 import { doc, optional } from "./support/describe.js";
 import { localId, optionalId } from "./support/ids.js";
 import { batched, one } from "./support/loaders.js";
@@ -72,18 +72,18 @@ export class AbilityType {
 @Resolver(() => QuestionType)
 export class QuestionStatisticsResolver {
   @FieldResolver(() => QuestionStatisticsType, optional("From the latest calibration; null if it was written since."))
-  async statistics(@Root() question: Question, @Ctx() ctx: Context): Promise<QuestionStatistics | null> {
-    return (await currentEstimate(ctx, question))?.statistics ?? null;
+  statistics(@Root() question: Question, @Ctx() ctx: Context): Soon<QuestionStatistics | null> {
+    return fromEstimate(ctx, question, (estimate) => estimate?.statistics ?? null);
   }
 
   @FieldResolver(() => [FlagType], doc("Problems that ask the instructor to act, each with its reason and remedy."))
-  async flags(@Root() question: Question, @Ctx() ctx: Context): Promise<Flag[]> {
-    return (await currentEstimate(ctx, question))?.statistics?.flags ?? [];
+  flags(@Root() question: Question, @Ctx() ctx: Context): Soon<Flag[]> {
+    return fromEstimate(ctx, question, (estimate) => estimate?.statistics?.flags ?? []);
   }
 
   @FieldResolver(() => [FlagType], doc("The flags that it would have, had an instructor not dismissed them."))
-  async dismissedFlags(@Root() question: Question, @Ctx() ctx: Context): Promise<Flag[]> {
-    return (await currentEstimate(ctx, question))?.statistics?.dismissedFlags ?? [];
+  dismissedFlags(@Root() question: Question, @Ctx() ctx: Context): Soon<Flag[]> {
+    return fromEstimate(ctx, question, (estimate) => estimate?.statistics?.dismissedFlags ?? []);
   }
 
   @FieldResolver(

@@ -16,13 +16,13 @@ import { type Difficulty, type DifficultyBasis, interval } from "../domain/diffi
 import type { AnswerVariation, SourceEstimate } from "../domain/evidence.js";
 import type { Question, QuestionEstimate } from "../entities/index.js";
 import type { Context } from "../services/context.js";
-import { currentEstimates, estimates } from "../services/estimates.js";
+import { estimates } from "../services/estimates.js";
 import { BloomType } from "./bloom-types.js";
 import { AnswerVariationType, SourceEstimateType } from "./evidence-types.js";
 import { QuestionType } from "./question.js";
+import { fromEstimate, type Soon } from "./support/bank.js";
 import { type Connection, connection, connectionType, PageArgs } from "./support/connection.js";
 import { describeEnum, doc, optional } from "./support/describe.js";
-import { one } from "./support/loaders.js";
 
 const DifficultyBasisEnum = describeEnum<DifficultyBasis>("DifficultyBasis", "What an estimate mainly rests on.", {
   MEASURED: "Students' marked responses.",
@@ -110,39 +110,35 @@ export class QuestionEstimateType extends EstimateType {
 }
 const QuestionEstimateConnection = connectionType("QuestionEstimate", () => QuestionEstimateType);
 
-export function currentEstimate(ctx: Context, question: Pick<Question, "id">): Promise<QuestionEstimate | null> {
-  return one(ctx, currentEstimates, question.id, "questionId");
-}
-
 @Resolver(() => QuestionType)
 export class DifficultyResolver {
   @FieldResolver(
     () => DifficultyType,
     optional("How hard it is. Null only between its import and the calibration that follows."),
   )
-  async difficulty(@Root() question: Question, @Ctx() ctx: Context): Promise<Difficulty | null> {
-    return (await currentEstimate(ctx, question))?.difficulty ?? null;
+  difficulty(@Root() question: Question, @Ctx() ctx: Context): Soon<Difficulty | null> {
+    return fromEstimate(ctx, question, (estimate) => estimate?.difficulty ?? null);
   }
 
   @FieldResolver(
     () => DifficultyPredictionType,
     optional("What its text alone says, from a model that never saw its responses."),
   )
-  async prediction(@Root() question: Question, @Ctx() ctx: Context): Promise<TextPrediction | null> {
-    return (await currentEstimate(ctx, question))?.prediction ?? null;
+  prediction(@Root() question: Question, @Ctx() ctx: Context): Soon<TextPrediction | null> {
+    return fromEstimate(ctx, question, (estimate) => estimate?.prediction ?? null);
   }
 
   @FieldResolver(
     () => [SourceEstimateType],
     doc("Each source's own estimate of its difficulty, and its part in the joined one."),
   )
-  async difficultySources(@Root() question: Question, @Ctx() ctx: Context): Promise<SourceEstimate[]> {
-    return (await currentEstimate(ctx, question))?.evidence.sources ?? [];
+  difficultySources(@Root() question: Question, @Ctx() ctx: Context): Soon<SourceEstimate[]> {
+    return fromEstimate(ctx, question, (estimate) => estimate?.evidence.sources ?? []);
   }
 
   @FieldResolver(() => AnswerVariationType, optional("How alike its written answers are. Null with fewer than two."))
-  async answerVariation(@Root() question: Question, @Ctx() ctx: Context): Promise<AnswerVariation | null> {
-    return (await currentEstimate(ctx, question))?.evidence.variation ?? null;
+  answerVariation(@Root() question: Question, @Ctx() ctx: Context): Soon<AnswerVariation | null> {
+    return fromEstimate(ctx, question, (estimate) => estimate?.evidence.variation ?? null);
   }
 
   @FieldResolver(() => QuestionEstimateConnection, doc("How its estimate has moved, newest first."))

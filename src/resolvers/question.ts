@@ -33,6 +33,7 @@ import { CourseType } from "./course.js";
 import { QuestionTypeEnum } from "./enums.js";
 import { QuestionContentType } from "./question-content.js";
 import { QuestionCreateInput, QuestionUpdateInput } from "./question-input.js";
+import { bankConnection } from "./support/bank.js";
 import { type Connection, connection, connectionType, PageArgs } from "./support/connection.js";
 import { describeEnum, doc, optional } from "./support/describe.js";
 import { localId, Node, optionalId } from "./support/ids.js";
@@ -145,7 +146,7 @@ export class QuestionResolver {
     @Args(() => QuestionListArgs) args: QuestionListArgs,
   ): Connection<CurrentQuestion> {
     const filter = { ...args.filter, quizId: optionalId("Quiz", args.filter?.quizId, "filter.quizId") };
-    return connection(ctx, "Course.questions", course.id, args, () =>
+    return bankConnection(ctx, course, args, () =>
       listQuestions(ctx, filter, args.sort, args.descending),
     );
   }

@@ -4,6 +4,7 @@ import { Installation } from "../entities/index.js";
 import { JOBS } from "../jobs/index.js";
 import { GradingModels } from "../ml/grading/models.js";
 import { Inference } from "../ml/runtime/inference.js";
+import { BankCache } from "../services/bank-cache.js";
 import { Compute } from "../services/compute.js";
 import type { App } from "../services/context.js";
 import { Keys } from "../services/keys.js";
@@ -41,7 +42,7 @@ export async function openApp(config: Config, url: string, shutdown: Shutdown): 
   shutdown.add(() => compute.close());
   const queue = await JobQueue.start(db, JOBS, (err) => log.error({ err }, "The job queue reported a fault"));
   shutdown.add(() => queue.stop());
-  const app = { url, db, queue, keys, inference, compute, grading, models: createModelCache(), log };
+  const app = { url, db, queue, keys, inference, compute, grading, models: createModelCache(), bank: new BankCache(), log };
   shutdown.add(watchErasures(app, config.inference.cacheDir));
   return app;
 }

@@ -3,6 +3,7 @@ import type { Database } from "../db/database.js";
 import type { JobQueue } from "../db/job-queue.js";
 import type { Inference } from "../ml/runtime/inference.js";
 import type { Caller } from "./access.js";
+import type { BankCache } from "./bank-cache.js";
 import type { Compute } from "./compute.js";
 import type { Keys } from "./keys.js";
 import type { Grading } from "./marking/graders.js";
@@ -18,6 +19,7 @@ export interface App {
   inference: Inference;
   compute: Compute;
   models: ModelCache;
+  bank: BankCache;
   grading: Grading;
   log: Logger;
 }

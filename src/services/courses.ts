@@ -5,10 +5,11 @@ import { ATTEMPT_RULES } from "../domain/dataset.js";
 import { DEFAULT_LEVEL_CUTS } from "../domain/difficulty.js";
 import { Course, Installation } from "../entities/index.js";
 import { requirePermission } from "./access.js";
+import type { StampedCourse } from "./bank-cache.js";
 import type { Context } from "./context.js";
 import { enqueueOnce } from "./jobs.js";
 import { containing, type Listing } from "./listing.js";
-import { requireRow, sourceOf } from "./scope.js";
+import { requireRow, scoped, type Source } from "./scope.js";
 import { given, nameSchema, validate } from "./validation.js";
 
 const CUTS_RULE = "Give four rising error rates between 0 and 1.";
@@ -26,7 +27,7 @@ const settingsSchema = z
   .partial();
 export type CourseSettings = z.input<typeof settingsSchema>;
 
-export const courses = sourceOf(Course);
+export const courses: Source<StampedCourse> = (ctx) => scoped(ctx, Course).addSelect("it.xmin", "stamp");
 
 export function listCourses(ctx: Context, search?: string | null): Listing<Course> {
   const rows = courses(ctx);

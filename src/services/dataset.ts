@@ -122,15 +122,15 @@ interface Wordings {
 function wordings(rows: CourseRows): Wordings {
   const versionsOf = groupBy(rows.versions, (version) => version.questionId);
   const aliasesOf = groupBy(rows.questionAliases, (alias) => alias.questionId);
-  const namesakes = groupBy(rows.questions, (question) => question.sourceId);
+  const displayId = displayIdsAmong(rows.questions);
   const answered = new Set(rows.answeredVersions.map(({ id }) => id));
 
   const versions = rows.questions.map(({ id, version }) =>
     versionsOf.get(id)!.find(({ number }) => number === version)!,
   );
   const questions = rows.questions.map(
-    ({ id, sourceId, placeholder, excluded, known, inherited }, index): DatasetQuestion => ({
-      id: sourceId !== null && namesakes.get(sourceId)!.length === 1 ? sourceId : `${sourceId ?? ""}#${id}`,
+    ({ id, placeholder, excluded, known, inherited }, index): DatasetQuestion => ({
+      id: displayId.get(id)!,
       aliases: (aliasesOf.get(id) ?? []).map((alias) => alias.value),
       content: versions[index].content,
       placeholder,
@@ -156,6 +156,17 @@ function wordings(rows: CourseRows): Wordings {
     }
   });
   return { questions, versions, places };
+}
+
+/** By row id, what results call each question: its file's id, and its row's too where that is missing or shared. */
+export function displayIdsAmong(questions: Pick<entities.Question, "id" | "sourceId">[]): Map<number, string> {
+  const namesakes = groupBy(questions, ({ sourceId }) => sourceId);
+  return new Map(
+    questions.map(({ id, sourceId }) => [
+      id,
+      sourceId !== null && namesakes.get(sourceId)!.length === 1 ? sourceId : `${sourceId ?? ""}#${id}`,
+    ]),
+  );
 }
 
 function indexById(rows: { id: number }[]): Map<number, number> {

@@ -9,6 +9,7 @@ import type { ResultQuestion, Results, ResultStudent } from "../formats/results/
 import { latestCalibration } from "./calibration-results.js";
 import type { Context } from "./context.js";
 import { requireCourse } from "./courses.js";
+import { displayIdsAmong } from "./dataset.js";
 import { currentEstimates } from "./estimates.js";
 import { type CurrentQuestion, questions } from "./questions.js";
 import { quizItems, quizzes } from "./quizzes.js";
@@ -107,16 +108,13 @@ async function loadQuestions(
       .getRawMany<QuestionAlias>(),
     byQuestion,
   );
-  const namesakes = groupBy(stored, (question) => question.sourceId);
+  const displayId = displayIdsAmong(stored);
 
   const byId = new Map<number, ResultQuestion>();
-  for (const question of stored) {
-    const { id, content, sourceId } = question;
+  for (const { id, content } of stored) {
     const [{ difficulty = null, statistics = null, evidence = null } = {}] = estimates.get(id) ?? [];
     const own = (aliases.get(id) ?? []).map((alias) => alias.value);
-    const unique = sourceId !== null && namesakes.get(sourceId)!.length === 1;
-    byId.set(id, {
-      id: unique ? sourceId : `${sourceId ?? ""}#${id}`,
+    byId.set(id, { id: displayId.get(id)!,
       aliases: own,
       content,
       difficulty,

@@ -32,7 +32,8 @@ export type QuestionSort = (typeof QUESTION_SORTS)[number];
 
 export const questions: Source<CurrentQuestion> = (ctx) =>
   scoped(ctx, Question as new () => CurrentQuestion)
-    .innerJoin(QuestionVersion, "v", `v."questionId" = it.id AND v.number = it.version`)
+    // Every question has that version. As an outer join, it costs nothing where only rows are counted.
+    .leftJoin(QuestionVersion, "v", `v."questionId" = it.id AND v.number = it.version`)
     .addSelect("v.content", "content")
     .addSelect(`v."wordingHash"`, "wordingHash")
     .addSelect("v.id", "versionId");
@@ -45,9 +46,7 @@ export function listQuestions(
   sort: QuestionSort,
   descending: boolean,
 ): Listing<CurrentQuestion> {
-  const rows = questions(ctx)
-    .leftJoin("question_estimate", "e", `e."questionId" = it.id AND e.current`)
-    .andWhere(`it."courseId" = parent.id`);
+  const rows = questions(ctx).andWhere(`it."courseId" = parent.id`);
   const conditions: Record<keyof QuestionFilter, string> = {
     search: `(v.content->>'name' ILIKE :search OR v.content->>'text' ILIKE :search OR v.content->>'keywords' ILIKE :search)`,
     types: "v.content->>'type' = ANY(:types)",
@@ -58,9 +57,8 @@ export function listQuestions(
     quizId: `it.id IN (SELECT "questionId" FROM quiz_item WHERE "quizId" = :quizId)`,
   };
   const values = { ...filter, search: filter.search ? containing(filter.search) : null };
-  for (const name of Object.keys(conditions) as (keyof QuestionFilter)[]) {
-    if ((values[name] ?? null) !== null) rows.andWhere(conditions[name], { [name]: values[name] });
-  }
+  const used = (Object.keys(conditions) as (keyof QuestionFilter)[]).filter((name) => (values[name] ?? null) !== null);
+  for (const name of used) rows.andWhere(conditions[name], { [name]: values[name] });
   const unknownLast = descending ? -1e9 : 1e9;
   const keys: Record<QuestionSort, string[]> = {
     CREATED: [],
@@ -69,6 +67,8 @@ export function listQuestions(
     ERROR_RATE: [`COALESCE((e.difficulty->>'errorRate')::float8, ${unknownLast})`],
     RESPONSES: ["COALESCE((e.statistics->>'responses')::int, 0)"],
   };
+  if ([...keys[sort], ...used.map((name) => conditions[name])].some((sql) => /\be\./.test(sql)))
+    rows.leftJoin("question_estimate", "e", `e."questionId" = it.id AND e.current`);
   return { rows, order: [...keys[sort], "it.id"], descending };
 }
 

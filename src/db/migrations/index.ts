@@ -10,6 +10,7 @@ import { UploadSender1798890780000 } from "./1798890780000-upload-sender.js";
 import { Privacy1798896220912 } from "./1798896220912-privacy.js";
 import { SuggestionExactness1798896300000 } from "./1798896300000-suggestion-exactness.js";
 import { ErasureCount1798896900000 } from "./1798896900000-erasure-count.js";
+import { BankStamp1798897600000 } from "./1798897600000-bank-stamp.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
 export const migrations = [
@@ -25,4 +26,5 @@ export const migrations = [
   Privacy1798896220912,
   SuggestionExactness1798896300000,
   ErasureCount1798896900000,
+  BankStamp1798897600000,
 ];

@@ -81,12 +81,21 @@ export function connection<Row extends ObjectLiteral>(
   args: PageArgs,
   listing: () => Listing<Row>,
 ): Connection<Row> {
+  return connectionOf(args, ...fetchers(ctx, field, parentId, args, listing));
+}
+
+export function fetchers<Row extends ObjectLiteral>(
+  ctx: Context,
+  field: string,
+  parentId: number,
+  args: PageArgs,
+  listing: () => Listing<Row>,
+): [page: () => Promise<Page<Row>>, count: () => Promise<number>] {
   const name = `${field} ${JSON.stringify(args)}`;
-  return connectionOf(
-    args,
+  return [
     () => batched(ctx, [pages, name], parentId, async (ids) => pages(ctx, listing(), ids, args)),
     () => batched(ctx, [counts, name], parentId, async (ids) => counts(ctx, listing().rows, ids)),
-  );
+  ];
 }
 
 /** For a list that is not a query's. */
