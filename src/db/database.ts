@@ -6,6 +6,7 @@ import { UserError } from "../domain/errors.js";
 import * as entities from "../entities/index.js";
 import { EmbeddedPostgres } from "./embedded.js";
 import { migrations } from "./migrations/index.js";
+import { Turns } from "./turns.js";
 
 export interface DatabaseSettings {
   dataDir: string;
@@ -20,20 +21,24 @@ interface Transaction {
 }
 
 const MIGRATION_LOCK = 0x17e3;
-const INSERT_BATCH = 2000;
+/** Writing a batch of large rows as JSON must not hold up other requests. */
+const INSERT_BATCH = 500;
 
 /** Each end must notice that the other's machine has gone, or a query would hang and a course stay locked for hours. */
 const SERVER_POOL: PoolConfig = {
   connectionTimeoutMillis: 30_000,
   keepAlive: true,
   keepAliveInitialDelayMillis: 15_000,
+  // On tables that have just grown, a wild estimate has the server spend longer compiling a query than running it.
   onConnect: (client) =>
-    client.query("SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4"),
+    client.query(`SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
+      SET jit = off; SET default_transaction_isolation = 'read committed'`),
 };
 
 export class Database {
   private readonly transactions = new AsyncLocalStorage<Transaction>();
   private readonly underWay = new Set<Promise<unknown>>();
+  private readonly turns = new Turns<string>();
   private closing = false;
 
   private constructor(
@@ -74,24 +79,30 @@ export class Database {
   }
 
   /** Runs `work` all or nothing. Inside another transaction it joins that one. */
-  async transaction<T>(
-    work: () => Promise<T>,
-    isolation: "READ COMMITTED" | "REPEATABLE READ" = "READ COMMITTED",
-  ): Promise<T> {
+  async transaction<T>(work: () => Promise<T>, isolation?: "REPEATABLE READ"): Promise<T> {
     if (this.current) return work();
     const afterCommit: (() => void)[] = [];
-    const running = this.manager.transaction(isolation, async (manager) => {
+    const inside = async (manager: EntityManager): Promise<T> => {
       const transaction = { manager, open: true, afterCommit };
       try {
         return await this.transactions.run(transaction, work);
       } finally {
         transaction.open = false;
       }
-    });
+    };
+    const running = isolation ? this.manager.transaction(isolation, inside) : this.manager.transaction(inside);
     this.underWay.add(running);
     const result = await running.finally(() => this.underWay.delete(running));
     for (const action of afterCommit) action();
     return result;
+  }
+
+  /**
+   * For transactions that begin by taking the same lock. They wait here, since each that waited in the database would
+   * hold a connection, and ten of them would leave none for anybody's reads.
+   */
+  transactionInTurn<T>(lock: string, work: () => Promise<T>): Promise<T> {
+    return this.current ? work() : this.turns.take(lock, () => this.transaction(work));
   }
 
   afterCommit(action: () => void): void {
@@ -111,12 +122,21 @@ export class Database {
   }
 
   /** Inserts rows that all have the same properties, a batch to a statement, and returns them as stored, in order. */
-  async insert<Row extends ObjectLiteral>(entity: EntityTarget<Row>, rows: Partial<Row>[]): Promise<Row[]> {
+  insert<Row extends ObjectLiteral>(entity: EntityTarget<Row>, rows: Partial<Row>[]): Promise<Row[]> {
+    return this.insertMany(entity, rows, "*") as Promise<Row[]>;
+  }
+
+  /** The same for rows that are many or large, of which no more than one column is wanted back. */
+  async insertMany<Row extends ObjectLiteral, Column extends keyof Row & string = never>(
+    entity: EntityTarget<Row>,
+    rows: Partial<Row>[],
+    returning?: Column | "*",
+  ): Promise<Pick<Row, Column>[]> {
     if (rows.length === 0) return [];
     const table = `"${this.source.getMetadata(entity).tableName}"`;
     const columns = Object.keys(rows[0]).map((name) => `"${name}"`);
     const sql = `INSERT INTO ${table} (${columns})
-      SELECT ${columns} FROM json_populate_recordset(NULL::${table}, $1) RETURNING *`;
+      SELECT ${columns} FROM json_populate_recordset(NULL::${table}, $1) ${returning ? `RETURNING ${returning}` : ""}`;
     const stored: Row[] = [];
     for (let start = 0; start < rows.length; start += INSERT_BATCH) {
       stored.push(...(await this.query<Row>(sql, [JSON.stringify(rows.slice(start, start + INSERT_BATCH))])));

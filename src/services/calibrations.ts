@@ -122,7 +122,7 @@ async function store(
   const enrolled = await inCourse(students(ctx), courseId).select("it.id", "id").getRawMany<{ id: number }>();
   const studentIds = new Set(enrolled.map(({ id }) => id));
   await ctx.db.manager.delete(StudentAbility, { courseId });
-  await ctx.db.insert(
+  await ctx.db.insertMany(
     StudentAbility,
     abilities.flatMap((ability, index) => {
       const studentId = stored.studentIds[index];
@@ -131,5 +131,5 @@ async function store(
   );
 
   await ctx.db.manager.delete(TrainedModel, { courseId, kind: "DIFFICULTY" });
-  if (model) await ctx.db.insert(TrainedModel, [{ courseId, kind: "DIFFICULTY", data: JSON.stringify(model) }]);
+  if (model) await ctx.db.insertMany(TrainedModel, [{ courseId, kind: "DIFFICULTY", data: JSON.stringify(model) }]);
 }

@@ -12,6 +12,8 @@ export class Compute {
     minThreads: 0,
     maxThreads: Math.max(2, availableParallelism() - 1),
     idleTimeout: 300_000,
+    // Where cores are few, requests go first. Only on Linux is that a thread's own setting, and not the process's.
+    niceIncrement: process.platform === "linux" ? 10 : 0,
   });
 
   async run<Name extends keyof Tasks>(

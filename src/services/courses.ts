@@ -53,7 +53,7 @@ export function changeCourse<T>(
   change: (course: Course) => Promise<T>,
 ): Promise<T> {
   requirePermission(ctx.caller, permission);
-  return ctx.db.transaction(async () =>
+  return ctx.db.transactionInTurn(`course ${id}`, async () =>
     change(await requireRow(courses(ctx).setLock("for_no_key_update"), id, "courseId")),
   );
 }

@@ -26,6 +26,8 @@ interface Batch {
 }
 
 const ROWS_A_QUERY = 40_000;
+/** Bounds a query where full attempts follow nearly empty ones. */
+const LEAST_FILLED = 1 / 10;
 /** Byte offsets in the record that the query packs for each response, which spares the driver millions of rows. */
 const FIELD = { attemptId: 0, versionId: 4, chosen: 8, score: 12, maxScore: 20, status: 28, size: 30 };
 
@@ -45,7 +47,7 @@ export async function loadResponses(
   const [status, selected] = [new Uint8Array(capacity), new Uint8Array(capacity)];
   const score = new Float64Array(capacity);
   const expectedError = picked.size > 0 ? new Float32Array(capacity) : undefined;
-  const text: (string | null)[] = [];
+  const text: (string | null)[] | null = batches.some(({ texts }) => texts) ? [] : null;
 
   const worth = structure.quizzes.map(({ items }) => new Map(items.map((item) => [item.question, item.maxScore])));
   let attempt = 0;
@@ -71,7 +73,7 @@ export async function loadResponses(
       );
       const error = expectedError && picked.get(attemptId)?.get(versionId);
       if (error !== undefined) [selected[row], expectedError![row]] = [1, error];
-      if (texts) text.push(texts[at / FIELD.size]);
+      text?.push(texts && texts[at / FIELD.size]);
       row++;
     }
   }
@@ -83,7 +85,7 @@ export async function loadResponses(
     status: status.subarray(0, row),
     score: score.subarray(0, row),
     chosen: chosen.some(Boolean) ? chosen.subarray(0, row) : null,
-    text: text.some((answer) => answer !== null) ? text : null,
+    text: text?.some((answer) => answer !== null) ? text : null,
     ...(expectedError && { expectedError: expectedError.subarray(0, row) }),
   };
   if (!options.everyMark) keepFairSample(table, selected, structure);
@@ -98,16 +100,21 @@ async function fetchBatches(
 ): Promise<Batch[]> {
   const slots = structure.quizzes.map(({ items }) => new Set(items.map((item) => item.slot)).size);
   const batches: Batch[] = [];
+  // The share of the slots that have a response, as far as is known. In a table of a large bank it is small.
+  let filled = 1;
   for (let from = 0, to = 0; from < attemptIds.length; from = to) {
-    for (let rows = 0; to < attemptIds.length && rows < ROWS_A_QUERY; to++) rows += slots[structure.attempts[to].quiz];
+    let room = 0;
+    while (to < attemptIds.length && room * filled < ROWS_A_QUERY) room += slots[structure.attempts[to++].quiz];
     const [batch] = await ctx.db.query<Batch>(
       `SELECT COALESCE(string_agg(
            int4send("attemptId") || int4send("versionId") || int4send(chosen) || float8send(COALESCE(score, 0))
            || float8send("maxScore") || int2send(status), ''), '') AS records,
-         ${withText ? "json_agg(text)" : "NULL"} AS texts
-       FROM (SELECT * FROM response WHERE "attemptId" = ANY($1) ORDER BY "attemptId", "questionId") AS ordered`,
-      [attemptIds.slice(from, to)],
+         ${withText ? "CASE WHEN count(text) > 0 THEN json_agg(text) END" : "NULL"} AS texts
+       FROM (SELECT * FROM response WHERE "attemptId" BETWEEN $2 AND $3 AND "attemptId" = ANY($1)
+         ORDER BY "attemptId", "questionId") AS ordered`,
+      [attemptIds.slice(from, to), attemptIds[from], attemptIds[to - 1]],
     );
+    filled = Math.max(batch.records.length / FIELD.size / (room || 1), LEAST_FILLED);
     batches.push(batch);
   }
   return batches;

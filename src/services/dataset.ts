@@ -5,7 +5,7 @@ import type { Context } from "./context.js";
 import { courses } from "./courses.js";
 import { loadResponses, type ResponseOptions, type VersionPlace } from "./dataset-responses.js";
 import { inCourse, requireRow, scoped } from "./scope.js";
-import { students as studentRows } from "./students.js";
+import { loadAttempts, students as studentRows } from "./students.js";
 
 /** A course as a dataset, with the stored row behind each of its indexes. */
 export interface StoredDataset {
@@ -69,7 +69,7 @@ export async function loadDataset(
       student: studentIndex.get(studentId)!,
       number,
       finished,
-      startedAt: startedAt?.getTime() ?? null,
+      startedAt,
       zoneless,
     })),
   };
@@ -107,7 +107,7 @@ async function loadRows(ctx: Context, courseId: number) {
       .orderBy("it.id")
       .getRawMany<entities.Student & { sectionIds: number[] }>(),
     studentAliases: await all(entities.StudentAlias, "it.value"),
-    attempts: await all(entities.Attempt),
+    attempts: await loadAttempts(ctx, courseId),
   };
 }
 

@@ -18,7 +18,7 @@ export async function replaceEstimates(
   await ctx.db.query(`UPDATE question_estimate SET current = false WHERE current AND "questionId" = ANY($1)`, [
     fresh.map(({ question }) => question.id),
   ]);
-  await ctx.db.insert(
+  await ctx.db.insertMany(
     QuestionEstimate,
     fresh.map(({ question: { id, courseId, wordingHash }, ...estimate }) => ({
       ...estimate,

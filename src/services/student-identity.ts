@@ -68,9 +68,10 @@ export function asStored(ctx: Context, courseId: number, aliases: StudentAlias[]
 
 async function holdersOf(ctx: Context, courseId: number, aliases: StudentAlias[]): Promise<DatasetStudent[]> {
   const rows = await ctx.db.query<StudentAlias & { studentId: number }>(
-    `SELECT "studentId", kind, value FROM student_alias WHERE "studentId" IN (
-       SELECT "studentId" FROM student_alias
-       WHERE "courseId" = $1 AND (kind, value) IN (SELECT * FROM unnest($2::text[], $3::text[])))
+    // Written as look-ups. As a join it is planned badly in the minute when a new course fills, which is when it runs.
+    `SELECT "studentId", kind, value FROM student_alias WHERE "studentId" = ANY(ARRAY(
+       SELECT (SELECT "studentId" FROM student_alias WHERE "courseId" = $1 AND kind = given.kind AND value = given.value)
+       FROM unnest($2::text[], $3::text[]) AS given(kind, value)))
      ORDER BY "studentId"`,
     [courseId, aliases.map(({ kind }) => kind), aliases.map(({ value }) => value)],
   );

@@ -1,7 +1,7 @@
 import { Attempt, Section, Student, StudentAbility } from "../entities/index.js";
 import type { Context } from "./context.js";
 import { containing, type Listing } from "./listing.js";
-import { scoped, type Source, sourceOf } from "./scope.js";
+import { inCourse, scoped, type Source, sourceOf } from "./scope.js";
 
 export type SectionedStudent = Student & { sectionIds: number[]; sourceId: string | null };
 
@@ -29,6 +29,24 @@ export function listStudents(
     rows.andWhere(`it.id IN (SELECT "studentId" FROM section_student WHERE "sectionId" = :sectionId)`, { sectionId });
   }
   return { rows, order: ["lower(COALESCE(it.name, ''))", "it.id"] };
+}
+
+export interface LeanAttempt extends Pick<Attempt, "id" | "quizId" | "studentId" | "number" | "finished" | "zoneless"> {
+  startedAt: number | null;
+}
+
+/** All of a course's, by id. They come as one JSON value, which is read several times faster than as many rows. */
+export async function loadAttempts(ctx: Context, courseId: number): Promise<LeanAttempt[]> {
+  const fields = `it.id, it."quizId", it."studentId", it.number, it.finished, it.zoneless,
+    floor(extract(epoch FROM it."startedAt") * 1000)`;
+  const [{ packed }] = await inCourse(attempts(ctx), courseId)
+    .select(`COALESCE(json_agg(json_build_array(${fields})), '[]')`, "packed")
+    .getRawMany<{ packed: [number, number, number, number, boolean, boolean, number | null][] }>();
+  return packed
+    .map(([id, quizId, studentId, number, finished, zoneless, startedAt]) => {
+      return { id, quizId, studentId, number, finished, zoneless, startedAt };
+    })
+    .sort((a, b) => a.id - b.id);
 }
 
 export function listAttempts(ctx: Context, of: "quizId" | "studentId", finished?: boolean | null): Listing<Attempt> {

@@ -33,11 +33,11 @@ const REFUSALS: Partial<Record<Availability, string>> = {
 };
 
 /** Begins an attempt, unless one is under way already, as on another device. */
-export function startAttempt(ctx: Context, activityId: number): Promise<OwnActivity> {
+export async function startAttempt(ctx: Context, activityId: number): Promise<OwnActivity> {
   const { studentId, courseId, system } = asStudent(ctx);
-  return changeCourse(system, courseId, "MARK", async () => {
+  await changeCourse(system, courseId, "MARK", async () => {
     const own = await requireOwn(ctx, activityId);
-    if (own.availability === "IN_PROGRESS") return own;
+    if (own.availability === "IN_PROGRESS") return;
     const refusal = REFUSALS[own.availability];
     if (refusal) throw new UserError(own.availability, refusal);
 
@@ -57,9 +57,10 @@ export function startAttempt(ctx: Context, activityId: number): Promise<OwnActiv
     const [attempt] = await ctx.db.insert(Attempt, [
       { courseId, quizId, studentId, number, finished: false, startedAt: new Date() },
     ]);
-    await ctx.db.insert(AnswerSheet, [{ attemptId: attempt.id, courseId, items }]);
-    return requireOwn(ctx, activityId);
+    await ctx.db.insertMany(AnswerSheet, [{ attemptId: attempt.id, courseId, items }]);
   });
+  // A whole class waits for the course's lock, so nothing is done under it that can be done after.
+  return requireOwn(ctx, activityId);
 }
 
 /** Banks often list the right option first and leave the shuffling to the LMS. */
@@ -77,7 +78,10 @@ export async function saveAnswers(ctx: Context, attemptId: number, given: GivenA
   const cutoff = inSeconds(-GRACE_SECONDS);
   const sheet = await requireSheet(ctx, attemptId);
   const { answers } = validate(answersSchema, { answers: given });
-  const single = await singleChoices(ctx, sheet.items);
+  const single = await singleChoices(
+    ctx,
+    sheet.items.filter((_, place) => answers.some(({ position, chosen }) => position === place && chosen.length > 1)),
+  );
   for (const { position, chosen, text } of answers) {
     const item = sheet.items[position] as SheetItem | undefined;
     const fits =
@@ -107,6 +111,7 @@ export async function saveAnswers(ctx: Context, attemptId: number, given: GivenA
 }
 
 async function singleChoices(ctx: Context, items: SheetItem[]): Promise<Set<number>> {
+  if (items.length === 0) return new Set();
   const rows = await ctx.db.query<{ id: number }>(
     `SELECT id FROM question_version WHERE id = ANY($1) AND content->>'type' <> 'MULTIPLE_CHOICE'`,
     [items.map(({ versionId }) => versionId)],
@@ -117,11 +122,10 @@ async function singleChoices(ctx: Context, items: SheetItem[]): Promise<Set<numb
 /** Submitting twice gives the same receipt. */
 export async function submitAttempt(ctx: Context, attemptId: number): Promise<OwnActivity> {
   const { courseId, system } = asStudent(ctx);
-  return changeCourse(system, courseId, "MARK", async () => {
-    const { activityId, deadline } = await requireSheet(ctx, attemptId);
-    await submitSheet(system, attemptId, new Date(Math.min(Date.now(), deadline?.getTime() ?? Infinity)));
-    return requireOwn(ctx, activityId);
-  });
+  const { activityId, deadline } = await requireSheet(ctx, attemptId);
+  const submittedAt = new Date(Math.min(Date.now(), deadline?.getTime() ?? Infinity));
+  await changeCourse(system, courseId, "MARK", () => submitSheet(system, attemptId, submittedAt));
+  return requireOwn(ctx, activityId);
 }
 
 export async function requireSheet(ctx: Context, attemptId: number): Promise<TimedSheet> {

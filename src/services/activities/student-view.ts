@@ -3,7 +3,7 @@
  * instructor's API, so that no field added there can reach them.
  */
 import type { QuestionContent, QuestionType } from "../../domain/question.js";
-import type { DraftAnswer, Limits, Participant, Response, ReviewRequest } from "../../entities/index.js";
+import type { DraftAnswer, Limits, Response, ReviewRequest } from "../../entities/index.js";
 import { AccessError, jobCaller, requireSignedIn } from "../access.js";
 import type { Context } from "../context.js";
 import { withImageLinks } from "../files.js";
@@ -51,6 +51,8 @@ export interface Review {
   explanation: string | null;
 }
 
+type OwnException = { [Limit in keyof Limits as `own${Capitalize<Limit>}`]: Limits[Limit] };
+
 /** The calling student, and a context in which to work for them. Nothing read through it may go to them as it is. */
 export function asStudent(ctx: Context): { studentId: number; courseId: number; system: Context } {
   requireSignedIn(ctx.caller);
@@ -65,23 +67,34 @@ export function asStudent(ctx: Context): { studentId: number; courseId: number; 
 export async function ownActivities(ctx: Context, id: number | null = null): Promise<OwnActivity[]> {
   if (ctx.caller.member?.role !== "STUDENT" || !ctx.caller.member.studentId) return [];
   const { studentId, system } = asStudent(ctx);
-  await finishOverdue(ctx, { studentId });
-  const places = await ctx.db.query<Participant>(
-    `SELECT * FROM participant WHERE "studentId" = $1 AND "resourceLinkId" IS NOT NULL AND ($2::int IS NULL OR "activityId" = $2)`,
-    [studentId, id],
-  );
-  const ids = places.map(({ activityId }) => activityId);
-  const found = await activities(system)
-    .andWhere("it.id = ANY(:ids)", { ids })
-    .orderBy("it.id")
-    .getRawMany<NamedActivity>();
-  const sheets = await ctx.db.query<TimedSheet & Total>(
-    `SELECT * FROM (${TIMED_SHEETS}) AS timed, LATERAL (${totalOf(`timed."attemptId"`)}) AS total
-     WHERE "studentId" = $1 AND "activityId" = ANY($2) ORDER BY number`,
-    [studentId, ids],
-  );
+  const rows = activities(system)
+    .innerJoin("participant", "own", `own."activityId" = it.id`)
+    .addSelect(`own."opensAt"`, "ownOpensAt")
+    .addSelect(`own."closesAt"`, "ownClosesAt")
+    .addSelect(`own."timeLimitMinutes"`, "ownTimeLimitMinutes")
+    .addSelect(`own."attemptLimit"`, "ownAttemptLimit")
+    .andWhere(`own."studentId" = :studentId AND own."resourceLinkId" IS NOT NULL`, { studentId })
+    .orderBy("it.id");
+  if (id !== null) rows.andWhere("it.id = :id", { id });
+  const found = await rows.getRawMany<NamedActivity & OwnException>();
+  const readSheets = (): Promise<(TimedSheet & Total)[]> =>
+    ctx.db.query(
+      `SELECT * FROM (${TIMED_SHEETS}) AS timed, LATERAL (${totalOf(`timed."attemptId"`)}) AS total
+       WHERE "studentId" = $1 AND "activityId" = ANY($2) ORDER BY number`,
+      [studentId, found.map(({ id }) => id)],
+    );
+  let sheets = await readSheets();
+  if (sheets.some(({ submittedAt, deadline }) => !submittedAt && deadline && deadline < new Date())) {
+    await finishOverdue(ctx, { studentId });
+    sheets = await readSheets();
+  }
   return found.map((activity) => {
-    const limits = limitsFor(activity, places[ids.indexOf(activity.id)]);
+    const limits = limitsFor(activity, {
+      opensAt: activity.ownOpensAt,
+      closesAt: activity.ownClosesAt,
+      timeLimitMinutes: activity.ownTimeLimitMinutes,
+      attemptLimit: activity.ownAttemptLimit,
+    });
     const own = sheets.filter(({ activityId }) => activityId === activity.id);
     const availability = availabilityOf(limits, own, activity.released);
     const { id, name, maxScore, questionCount } = activity;

@@ -45,7 +45,7 @@ export async function submitSheet(ctx: Context, attemptId: number, submittedAt: 
       ...marked(item, version.content, answers[place]),
     };
   });
-  await ctx.db.insert(Response, responses);
+  await ctx.db.insertMany(Response, responses);
   await ctx.db.manager.update(Attempt, attemptId, { finished: true });
   await ctx.db.manager.update(
     AnswerSheet,

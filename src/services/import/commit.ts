@@ -91,7 +91,7 @@ async function write(ctx: Context, { id: importId, courseId }: Import, plan: Imp
   const quizIds = [...new Set([...plan.about.quizzes, ...plan.quizzes])].map((index) => plan.ids.quizzes[index]);
   const about = plan.about.questions.map((index) => plan.questions.wordings[index].questionId);
   const questionIds = [...new Set([...about, ...log.before.questions.map(({ id }) => id)])];
-  const [undo] = await ctx.db.insert(ImportUndo, [{ courseId, importId, quizIds, questionIds, log }]);
+  const [undo] = await ctx.db.insertMany(ImportUndo, [{ courseId, importId, quizIds, questionIds, log }], "id");
   await writeStudentLogs(ctx, undo.id, studentLogs);
   await evidenceChanged(ctx, courseId);
 

@@ -3,7 +3,7 @@ import type { Dataset, DatasetQuestion } from "../../domain/dataset.js";
 import * as entities from "../../entities/index.js";
 import type { Context } from "../context.js";
 import { inCourse, scoped } from "../scope.js";
-import { students as studentRows } from "../students.js";
+import { loadAttempts, students as studentRows } from "../students.js";
 
 /** A stored course but for its responses, with the row behind each index. */
 export interface HeldStructure {
@@ -75,7 +75,7 @@ export async function loadHeldStructure(
     .orderBy("it.id")
     .getRawMany<entities.Student & { sectionIds: number[] }>();
   const studentAliasesOf = groupBy(await all(entities.StudentAlias, "it.value"), (alias) => alias.studentId);
-  const attempts = await all(entities.Attempt);
+  const attempts = await loadAttempts(ctx, courseId);
   const [questionAt, quizAt, studentAt] = [rows, quizzes, students].map(
     (list) => new Map(list.map(({ id }, at) => [id, at])),
   );
@@ -95,7 +95,7 @@ export async function loadHeldStructure(
     })),
     attempts: attempts.map(({ quizId, studentId, number, finished, startedAt, zoneless }) => {
       const [quiz, student] = [quizAt.get(quizId)!, studentAt.get(studentId)!];
-      return { quiz, student, number, finished, startedAt: startedAt?.getTime() ?? null, zoneless };
+      return { quiz, student, number, finished, startedAt, zoneless };
     }),
   };
   const ids = {

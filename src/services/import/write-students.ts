@@ -57,20 +57,21 @@ export async function writeStudents(
     held.filter(({ named }) => named).map(({ student }) => ({ id: ids[student], name: nameOf(student) })),
   );
   const fresh = plan.students.filter(({ student }) => ids[student] === 0);
-  const added = await db.insert(
+  const added = await db.insertMany(
     Student,
     fresh.map(({ student }) => ({ courseId, name: nameOf(student) })),
+    "id",
   );
   fresh.forEach(({ student }, index) => (ids[student] = added[index].id));
   log.added.students = added.map(({ id }) => id);
 
-  await db.insert(
+  await db.insertMany(
     StudentAlias,
     plan.students.flatMap(({ student, aliases }) =>
       aliases.map((alias) => ({ courseId, studentId: ids[student], ...alias })),
     ),
   );
-  await db.insert(
+  await db.insertMany(
     SectionStudent,
     plan.students.flatMap((write) =>
       write.sections.map((name) => ({ sectionId: sections.get(name)!, studentId: ids[write.student] })),
@@ -95,12 +96,13 @@ export async function writeAttempts({ db }: Context, courseId: number, plan: Imp
   await updateRows(db, Attempt, changed);
 
   const fresh = plan.attempts.filter((index) => ids.attempts[index] === 0);
-  const added = await db.insert(
+  const added = await db.insertMany(
     Attempt,
     fresh.map((index) => {
       const { quiz, student } = dataset.attempts[index];
       return { courseId, quizId: ids.quizzes[quiz], studentId: ids.students[student], ...fieldsOf(index) };
     }),
+    "id",
   );
   fresh.forEach((index, at) => (ids.attempts[index] = added[at].id));
   log.added.attempts = added.map(({ id }) => id);
