@@ -61,8 +61,9 @@ export class Caller extends Client {
 
   /** Waits until the course has no queued or running job. */
   async settled(id: string): Promise<void> {
-    const query = "query ($id: ID!) { course(id: $id) { jobs(statuses: [QUEUED, RUNNING], first: 1) { nodes { id } } } }";
-    for (let job: any; (job = (await this.query(query, { id })).course.jobs.nodes[0]); ) await this.finished(job);
+    const query =
+      "query ($id: ID!) { course(id: $id) { jobs(statuses: [QUEUED, RUNNING], first: 1) { nodes { id } } } }";
+    for (let job: any; (job = (await this.query(query, { id })).course.jobs.nodes[0]);) await this.finished(job);
   }
 }
 

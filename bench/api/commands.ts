@@ -24,7 +24,14 @@ export async function timeCommands(size: Size, { bank, weeks, essays, slides }: 
     });
     await time("`analyze` of the term", "analyze", ...term);
     const exports = ["html", "csv", "xlsx", "xml", "zip"].flatMap((kind) => ["--out", `results.${kind}`]);
-    await time("The same with slides, essays and five exports", "analyze", ...term, essays.name, slides.name, ...exports);
+    await time(
+      "The same with slides, essays and five exports",
+      "analyze",
+      ...term,
+      essays.name,
+      slides.name,
+      ...exports,
+    );
     await time("`train` on the term", "train", ...term, "--out", "model");
     await time("`analyze --model` of the bank", "analyze", bank.name, "--model", "model");
     await time("`grade` of the essays", "grade", bank.name, essays.name, "--out", "marks.csv");

@@ -70,7 +70,10 @@ export function courseFiles({ students, questions }: Size, seed: number): Course
       return [`s${student}`, ...cells];
     });
     const header = ["student", ...pool.map(({ record }) => record.id)];
-    return file(`week${week + 1}.csv`, Papa.unparse([header, ["Key", ...pool.map(({ key }) => LETTERS[key])], ...rows]));
+    return file(
+      `week${week + 1}.csv`,
+      Papa.unparse([header, ["Key", ...pool.map(({ key }) => LETTERS[key])], ...rows]),
+    );
   });
 
   const reference = words(0, 14, 14);
@@ -81,7 +84,9 @@ export function courseFiles({ students, questions }: Size, seed: number): Course
   });
   const slides = indices(20 * WEEKS).map((slide) => {
     const week = Math.floor(slide / 20);
-    return `# ${words(week, 2, 4)}\n\n${indices(5).map(() => `- ${words(week, 6, 14)}`).join("\n")}\n`;
+    return `# ${words(week, 2, 4)}\n\n${indices(5)
+      .map(() => `- ${words(week, 6, 14)}`)
+      .join("\n")}\n`;
   });
   return {
     bank: lines("questions.jsonl", [...pools.flat().map(({ record }) => record), essay]),

@@ -32,12 +32,17 @@ export async function run(args: string[]): Promise<void> {
     storeCourse(admin, size, filesOf(size), timings);
 
   const database = process.env.TEST_DATABASE_URL ? "a PostgreSQL server" : "the embedded database";
-  console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}, Node ${process.version}, ${database}`);
+  console.log(
+    `${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}, Node ${process.version}, ${database}`,
+  );
 
   if (parts.includes("commands")) {
     const columns = await table("The command line", sizes, (size) => timeCommands(size, filesOf(size)));
     if (sizes[0] === "class")
-      check(START_UP.every((task) => columns[0].rows.get(task)! < 500), "file commands start in under half a second");
+      check(
+        START_UP.every((task) => columns[0].rows.get(task)! < 500),
+        "file commands start in under half a second",
+      );
   }
   if (parts.includes("features")) {
     await table("The API", sizes, (size) =>
@@ -62,7 +67,10 @@ export async function run(args: string[]): Promise<void> {
 async function table(title: string, sizes: SizeName[], time: (size: Size) => Promise<Timings>): Promise<Timings[]> {
   const columns: Timings[] = [];
   for (const name of sizes) columns.push(await time(SIZES[name]));
-  const rows = [...columns[0].rows.keys()].map((task) => [task, ...columns.map(({ rows }) => duration(rows.get(task)!))]);
+  const rows = [...columns[0].rows.keys()].map((task) => [
+    task,
+    ...columns.map(({ rows }) => duration(rows.get(task)!)),
+  ]);
   printTable(title, ["", ...sizes], rows);
   return columns;
 }

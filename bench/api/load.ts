@@ -20,7 +20,8 @@ export async function exam(admin: Caller): Promise<void> {
 /** Fifty instructors who leaf through the whole bank, with the query of the Questions page. */
 export async function pageReader({ id, size, admin, teacher }: Course): Promise<(index: number) => Promise<void>> {
   const read = async (caller: Caller, after: string | null) =>
-    (await caller.query(PAGES.Questions, { id, first: 50, after, sort: "CREATED", descending: false })).course.questions;
+    (await caller.query(PAGES.Questions, { id, first: 50, after, sort: "CREATED", descending: false })).course
+      .questions;
   const cursors: (string | null)[] = [null];
   while (cursors.length < size.questions / 50) cursors.push((await read(teacher, cursors.at(-1)!)).pageInfo.endCursor);
   const readers = await Promise.all(indices(READERS).map(() => admin.instructor(id)));
@@ -62,7 +63,11 @@ export async function soak(course: Course, pid: number, minutes: number): Promis
       megabytes.push(Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024);
   };
   try {
-    const [reads, visits] = await Promise.all([traffic(20, running, read), traffic(0.5, running, sitting.sit), sample()]);
+    const [reads, visits] = await Promise.all([
+      traffic(20, running, read),
+      traffic(0.5, running, sitting.sit),
+      sample(),
+    ]);
     console.log(`Pages: ${describeTraffic(reads)}.\nStudents' visits: ${describeTraffic(visits)}.`);
     await sitting.graded(visits.times.length);
     const tenth = megabytes.length / 10;

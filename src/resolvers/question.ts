@@ -146,9 +146,7 @@ export class QuestionResolver {
     @Args(() => QuestionListArgs) args: QuestionListArgs,
   ): Connection<CurrentQuestion> {
     const filter = { ...args.filter, quizId: optionalId("Quiz", args.filter?.quizId, "filter.quizId") };
-    return bankConnection(ctx, course, args, () =>
-      listQuestions(ctx, filter, args.sort, args.descending),
-    );
+    return bankConnection(ctx, course, args, () => listQuestions(ctx, filter, args.sort, args.descending));
   }
 
   @Query(() => QuestionType, optional("One question; null if you reach none with this id."))

@@ -42,7 +42,18 @@ export async function openApp(config: Config, url: string, shutdown: Shutdown): 
   shutdown.add(() => compute.close());
   const queue = await JobQueue.start(db, JOBS, (err) => log.error({ err }, "The job queue reported a fault"));
   shutdown.add(() => queue.stop());
-  const app = { url, db, queue, keys, inference, compute, grading, models: createModelCache(), bank: new BankCache(), log };
+  const app = {
+    url,
+    db,
+    queue,
+    keys,
+    inference,
+    compute,
+    grading,
+    models: createModelCache(),
+    bank: new BankCache(),
+    log,
+  };
   shutdown.add(watchErasures(app, config.inference.cacheDir));
   return app;
 }

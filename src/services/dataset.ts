@@ -128,18 +128,16 @@ function wordings(rows: CourseRows): Wordings {
   const versions = rows.questions.map(({ id, version }) =>
     versionsOf.get(id)!.find(({ number }) => number === version)!,
   );
-  const questions = rows.questions.map(
-    ({ id, placeholder, excluded, known, inherited }, index): DatasetQuestion => ({
-      id: displayId.get(id)!,
-      aliases: (aliasesOf.get(id) ?? []).map((alias) => alias.value),
-      content: versions[index].content,
-      placeholder,
-      supersededBy: null,
-      excluded,
-      known,
-      inherited,
-    }),
-  );
+  const questions = rows.questions.map(({ id, placeholder, excluded, known, inherited }, index): DatasetQuestion => ({
+    id: displayId.get(id)!,
+    aliases: (aliasesOf.get(id) ?? []).map((alias) => alias.value),
+    content: versions[index].content,
+    placeholder,
+    supersededBy: null,
+    excluded,
+    known,
+    inherited,
+  }));
 
   const places = new Map<number, VersionPlace>();
   rows.questions.forEach(({ id }, current) => {

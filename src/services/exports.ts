@@ -114,13 +114,7 @@ async function loadQuestions(
   for (const { id, content } of stored) {
     const [{ difficulty = null, statistics = null, evidence = null } = {}] = estimates.get(id) ?? [];
     const own = (aliases.get(id) ?? []).map((alias) => alias.value);
-    byId.set(id, { id: displayId.get(id)!,
-      aliases: own,
-      content,
-      difficulty,
-      statistics,
-      evidence,
-    });
+    byId.set(id, { id: displayId.get(id)!, aliases: own, content, difficulty, statistics, evidence });
   }
   if (items === null) return questionIds?.map((id) => byId.get(id)!) ?? [...byId.values()];
   const { inQuiz } = await import("../formats/question-export.js");

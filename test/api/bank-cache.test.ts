@@ -40,7 +40,9 @@ it("shows at once what has been written behind its back, as by another process",
   };
   expect((await write("UPDATE question SET excluded = true WHERE id = $1")).nodes[0].excluded).toBe(true);
   const reworded = await write(
-    `UPDATE question_version SET content = content || '{"text": "How?"}' WHERE "questionId" = $1`,
+    `WITH old AS (DELETE FROM question_version WHERE "questionId" = $1 RETURNING *)
+     INSERT INTO question_version ("courseId", "questionId", number, "wordingHash", content)
+     SELECT "courseId", "questionId", number, "wordingHash", content || '{"text": "How?"}' FROM old`,
   );
   expect(reworded.nodes[0].text).toBe("How?");
   const rated = await write(

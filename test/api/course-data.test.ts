@@ -45,6 +45,8 @@ it("lists 500 questions with their difficulties in as many SQL queries as 5", as
   } } } }`;
   const logged = vi.spyOn(server.app.db.source.logger, "logQuery");
   const list = async (first: number) => {
+    // After a change, nothing is served from memory.
+    await server.admin.mutate("courseUpdate", { id, name: `First ${first}` });
     logged.mockClear();
     const { nodes } = (await server.admin.query(query, { id, first })).course.questions;
     return {
