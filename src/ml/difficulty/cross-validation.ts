@@ -1,5 +1,5 @@
 import { groupMeans, PENALTIES, ridgePath, type Regression, type RidgeFit } from "./ridge.js";
-import { residualSd } from "./spread.js";
+import { precisionOf, residualSd } from "./spread.js";
 
 export const FOLD_COUNT = 5;
 /** The shares of a prediction that the second view may get. Neither is ever dropped: two noisy guesses beat one. */
@@ -87,11 +87,10 @@ export class CrossValidator {
     return { weights, fits, predictions };
   }
 
-  /** Precisions, with a mean of 1. A target misses the line by its own error and by what text cannot tell. */
+  /** Precisions, with a mean of 1. */
   private weightsWithout(excluded: number[]): Float64Array {
-    const unexplained = 0.6 ** 2;
     const weights = Float64Array.from(this.standardErrors, (se, row) =>
-      excluded.includes(this.folds[row]) ? 0 : 1 / (se ** 2 + unexplained),
+      excluded.includes(this.folds[row]) ? 0 : precisionOf(se),
     );
     const used = weights.filter((weight) => weight > 0);
     const mean = used.reduce((a, b) => a + b) / used.length;

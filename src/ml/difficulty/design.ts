@@ -118,7 +118,7 @@ export function columnLookup(buckets: Int32Array): (bucket: number) => number {
   return (bucket) => columns[bucket];
 }
 
-function rarityOf(count: number, sampleSize: number): number {
+export function rarityOf(count: number, sampleSize: number): number {
   return 1 + Math.log((1 + sampleSize) / (1 + count));
 }
 

@@ -3,60 +3,85 @@ import type { QuestionContent } from "../../domain/question.js";
 import type { EncoderIdentity, Inference } from "../runtime/inference.js";
 import type { Priority } from "../runtime/settings.js";
 import { dot, normalize } from "../text/vectors.js";
-import { questionParts } from "./question-parts.js";
+import type { DifficultyModel } from "./model.js";
+import { runNetwork } from "./orms/serve.js";
+import { type QuestionReading, readQuestions } from "./read-questions.js";
 
 /** How many of a row's last values are similarities. */
 export const SIMILARITY_COUNT = 6;
+const VECTOR_COUNT = 4;
+/** How many questions' tokens are held at once. */
+const QUESTIONS_A_PART = 250;
 
 export interface QuestionEncodings {
   encoder: EncoderIdentity;
-  /** The length of a row: the stem's vector, the keys', the distractors', then the similarities among them. */
+  /** The length of a row: the vectors of the stem, the keys, the distractors and the notes, then similarities. */
   width: number;
   /** A row for each question. */
   values: Float32Array;
+  /** For each question, the cosine of each key with each distractor. */
+  optionCosines: number[][][];
+  /** What the ORMS-BERT with that id says of each question. */
+  network: { id: string; deviations: number[] } | null;
 }
 
-/** Null, at once, while the encoder is not ready. */
+export function vectorsIn(row: Float32Array): Float32Array[] {
+  const size = (row.length - SIMILARITY_COUNT) / VECTOR_COUNT;
+  return Array.from({ length: VECTOR_COUNT }, (_, part) => row.subarray(part * size, (part + 1) * size));
+}
+
+/** All that predicting with `model`, or fitting another, needs of the encoder. Null, at once, while that is not ready. */
 export async function encodeQuestions(
   inference: Inference,
   questions: QuestionContent[],
   priority: Priority,
+  model?: DifficultyModel | null,
 ): Promise<QuestionEncodings | null> {
-  if (inference.status().state !== "READY") return null;
-  const parts = questions.map(questionParts);
-  const embeddings = await inference.embed(
-    parts.flatMap(({ stem, keys, distractors }) => [stem, ...keys, ...distractors]),
-    priority,
-    "questions",
-  );
-  if (!embeddings) return null;
-
-  const size = embeddings.width;
-  const width = 3 * size + SIMILARITY_COUNT;
+  const read = (from: number, topLayers: number): ReturnType<typeof readQuestions> =>
+    readQuestions(inference, questions.slice(from, from + QUESTIONS_A_PART), priority, topLayers);
+  let readings = await read(0, 0);
+  if (!readings) return null;
+  const { encoder } = readings;
+  const width = VECTOR_COUNT * readings.width + SIMILARITY_COUNT;
+  const network = (model?.encoder?.revision === encoder.revision && model.ensemble?.network) || null;
   const values = new Float32Array(questions.length * width);
-  let taken = 0;
-  const next = (): Float32Array => embeddings.values.subarray(taken * size, ++taken * size);
-  for (const [at, { keys, distractors }] of parts.entries()) {
-    summarize(values.subarray(at * width, (at + 1) * width), next(), keys.map(next), distractors.map(next));
+  const [optionCosines, deviations]: [number[][][], number[]] = [[], []];
+
+  const digest = async (from: number, part: NonNullable<typeof readings>): Promise<boolean> => {
+    for (const [at, question] of part.questions.entries()) {
+      optionCosines.push(summarize(values.subarray((from + at) * width, (from + at + 1) * width), question));
+    }
     // This is the server's thread, and other requests must get their turn.
-    if (at % 256 === 255) await setImmediate();
+    await setImmediate();
+    if (!network) return true;
+    const own = network.topLayers > 0 ? await read(from, network.topLayers) : part;
+    if (own) deviations.push(...(await runNetwork(inference, network, questions.slice(from, from + QUESTIONS_A_PART), own)));
+    return own !== null;
+  };
+  for (let from = 0; from < questions.length; from += QUESTIONS_A_PART) {
+    if (!readings) return null;
+    const next = from + QUESTIONS_A_PART;
+    const [whole, following] = await Promise.all([digest(from, readings), next < questions.length ? read(next, 0) : null]);
+    if (!whole) return null;
+    readings = following as typeof readings | null;
   }
-  return { encoder: embeddings.encoder, width, values };
+  return { encoder, width, values, optionCosines, network: network && { id: network.id, deviations } };
 }
 
-function summarize(row: Float32Array, stem: Float32Array, keys: Float32Array[], distractors: Float32Array[]): void {
-  const size = stem.length;
-  const [, key, distractor] = [[stem], keys, distractors].map((vectors, part) => {
-    const centre = row.subarray(part * size, (part + 1) * size);
-    for (const vector of vectors) for (let at = 0; at < size; at++) centre[at] += vector[at];
+/** Fills the row, and returns the options' cosines. */
+function summarize(row: Float32Array, reading: QuestionReading): number[][] {
+  const parts = [[reading.stem], reading.keys, reading.distractors, reading.notes ? [reading.notes] : []];
+  const [stem, key, distractor] = vectorsIn(row).map((centre, part) => {
+    for (const { vector } of parts[part]) for (let at = 0; at < centre.length; at++) centre[at] += vector[at];
     normalize(centre);
     return centre;
   });
+  const toDistractors = (own: Float32Array): number[] => reading.distractors.map(({ vector }) => dot(own, vector));
+  const [toStem, toKey, alike] = [stem, key, distractor].map(toDistractors);
   const stemToKey = dot(stem, key);
-  const toStem = distractors.map((vector) => dot(stem, vector));
-  const toKey = distractors.map((vector) => dot(key, vector));
   const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
   const mean = (values: number[]): number => values.reduce((a, b) => a + b / values.length, 0);
-  const alike = mean(distractors.map((vector) => dot(distractor, vector)));
-  row.set([stemToKey, stemToKey - largest(toStem), mean(toStem), largest(toKey), mean(toKey), alike], 3 * size);
+  const similarities = [stemToKey, stemToKey - largest(toStem), mean(toStem), largest(toKey), mean(toKey), mean(alike)];
+  row.set(similarities, row.length - SIMILARITY_COUNT);
+  return reading.keys.map(({ vector }) => toDistractors(vector));
 }

@@ -18,12 +18,15 @@ const NEGATIONS = new Set(
   ),
 );
 
+export function wordsOf(text: string): string[] {
+  return tokens(text.slice(0, MAX_CHARACTERS));
+}
+
 export function questionFeatures(question: QuestionContent): QuestionFeatures {
   const parts = questionParts(question);
-  const words = (text: string): string[] => tokens(text.slice(0, MAX_CHARACTERS));
-  const stem = words(parts.stem);
-  const keys = parts.keys.map(words);
-  const distractors = parts.distractors.map(words);
+  const stem = wordsOf(parts.stem);
+  const keys = parts.keys.map(wordsOf);
+  const distractors = parts.distractors.map(wordsOf);
 
   const ngrams = new Set<number>();
   addNgrams(stem, "stem", ngrams);

@@ -1,83 +1,68 @@
-import { hash } from "node:crypto";
 import type { Normal } from "../../domain/difficulty.js";
 import type { QuestionContent } from "../../domain/question.js";
-import { spearman } from "../../psychometrics/rank-correlation.js";
+import { type Case, type DifficultyTarget, fingerprints, foldsOf, originsOf, trainingCases } from "./cases.js";
 import { CrossValidator, FOLD_COUNT, interceptsOf } from "./cross-validation.js";
-import { columnLookup, learnScaling, rowOf, type Example, type Scaling, type View } from "./design.js";
+import { columnLookup, learnScaling, rowOf, type Scaling, type View } from "./design.js";
 import type { QuestionEncodings } from "./encodings.js";
-import { coverage, rootMeanSquare } from "./figures.js";
-import { copyKey, dealFolds } from "./folds.js";
-import { type CrossValidation, type DifficultyModel, MODEL_VERSION, type Predictor } from "./model.js";
-import { exampleOf } from "./predict.js";
-import { groupMeans, PENALTIES, type Regression } from "./ridge.js";
+import { heldOutFigures } from "./figures.js";
+import { GramIndex } from "./gram-index.js";
+import { type DifficultyModel, MODEL_VERSION, type Predictor } from "./model.js";
+import { PENALTIES, type Regression } from "./ridge.js";
 import { predictionSd } from "./spread.js";
 import { storeRegression } from "./stored-regression.js";
 
 /** Copies count once. */
 export const MIN_TRAINING_QUESTIONS = 10;
-
-/** A difficulty that was estimated without any help from the question's text. */
-export interface DifficultyTarget {
-  logit: number;
-  se: number;
-  scale: string;
-}
-
-interface Case extends DifficultyTarget, Example {
-  question: number;
-  copyKey: string;
-}
+const EXCERPT_LENGTH = 120;
+/** An n-gram that more questions share does not make two of them similar. */
+const COMMONEST_NGRAM = 300;
 
 /**
  * Null when too few questions have both a text and a target. `heldOut` has a prediction for each of those, from a fit
- * and a choice of penalties that saw the targets of neither it nor its copies.
+ * and a choice of penalties that saw the targets of neither it nor its copies. `ids` are what its reasons call the questions.
  */
 export function fitDifficultyModel(
   questions: QuestionContent[],
   encodings: QuestionEncodings | null,
   targets: (DifficultyTarget | null)[],
+  ids = questions.map((_, at) => String(at)),
 ): { model: DifficultyModel; heldOut: (Normal | null)[] } | null {
   const cases = trainingCases(questions, encodings, targets);
   const copyKeys = cases.map((each) => each.copyKey);
   if (new Set(copyKeys).size < MIN_TRAINING_QUESTIONS) return null;
 
-  const trainer = new Trainer(cases, encodings ? ["words", "meaning"] : ["words"], dealFolds(copyKeys, FOLD_COUNT));
+  const trainer = new Trainer(cases, encodings ? ["words", "meaning"] : ["words"], foldsOf(cases));
   const withoutEncoder = trainer.predictor("ridge-words", 1);
   const withEncoder = encodings && trainer.predictor("ridge-encoder", 2);
   const best = withEncoder ?? withoutEncoder;
 
   const heldOut: (Normal | null)[] = questions.map(() => null);
   cases.forEach(({ question }, row) => (heldOut[question] = best.heldOut[row]));
+  const origins = originsOf(cases);
   const model: DifficultyModel = {
     name: best.predictor.name,
     version: MODEL_VERSION,
     encoder: encodings?.encoder ?? null,
     sampleSize: cases.length,
     crossValidation: best.predictor.crossValidation,
-    scales: trainer.scales.map((id) => ({ id, sampleSize: cases.filter(({ scale }) => scale === id).length })),
-    targetSd: best.predictor.crossValidation.baselineRmse,
+    scales: trainer.scales.map((id) => ({ id, ...origins.get(id)! })),
     withoutEncoder: withoutEncoder.predictor,
     withEncoder: withEncoder?.predictor ?? null,
+    ensemble: null,
+    known: cases.map(({ content, question, logit, scale }, row) => ({
+      id: ids[question],
+      text: [...content.text.slice(0, 2 * EXCERPT_LENGTH)].slice(0, EXCERPT_LENGTH).join(""),
+      logit,
+      scale,
+      ...fingerprints(cases[row]),
+      heldOut: best.heldOut[row],
+    })),
+    index: GramIndex.store(
+      cases.map(({ ngrams }) => ngrams),
+      COMMONEST_NGRAM,
+    ),
   };
   return { model, heldOut };
-}
-
-/** In an order that follows from their content, so that even rounding does not depend on the order given. */
-function trainingCases(
-  questions: QuestionContent[],
-  encodings: QuestionEncodings | null,
-  targets: (DifficultyTarget | null)[],
-): Case[] {
-  const cases = questions.flatMap((content, question) => {
-    const target = targets[question];
-    if (!target || !Number.isFinite(target.logit + target.se) || content.text.trim() === "") return [];
-    const { logit, se, scale } = target;
-    const order = hash("sha256", JSON.stringify([content, logit, se, scale]));
-    return [
-      { logit, se, scale, ...exampleOf(content, encodings, question), question, copyKey: copyKey(content), order },
-    ];
-  });
-  return cases.sort((a, b) => Number(a.order > b.order) - Number(a.order < b.order));
 }
 
 class Trainer {
@@ -116,7 +101,7 @@ class Trainer {
     const scores = weights.map((_, row) => chosen.reduce((sum, fit, view) => sum + shares[view] * fit.scores[row], 0));
     const { intercepts, intercept } = interceptsOf(this.regressions[0], weights, scores);
     const heldOut = this.heldOut(viewCount);
-    const crossValidation = this.figures(heldOut);
+    const crossValidation = heldOutFigures(this.cases, this.validator.folds, heldOut);
     return {
       predictor: { name, words, meaning, intercepts: intercepts as number[], intercept, sd, crossValidation },
       heldOut,
@@ -134,25 +119,7 @@ class Trainer {
     return folds.map((fold, row) => {
       const { penalties, shares, sd, predictions, scaleSizes } = byFold[fold];
       const mean = shares.reduce((sum, share, view) => sum + share * predictions[view][penalties[view]][row], 0);
-      return { mean, sd: predictionSd(sd, sd, scaleSizes[groups[row]]) };
+      return { mean, sd: predictionSd(sd, scaleSizes[groups[row]]) };
     });
-  }
-
-  private figures(heldOut: Normal[]): CrossValidation {
-    const { cases, validator } = this;
-    const [regression] = this.regressions;
-    // Ranks are taken within scales, whose origins would otherwise pass for skill.
-    const origins = groupMeans(regression, validator.without().weights, regression.targets);
-    const centred = (value: number, row: number): number => value - origins[regression.groups[row]]!;
-    const intercepts = (row: number): number => validator.without(validator.folds[row]).predictions[0][0][row];
-    return {
-      spearman: spearman(
-        heldOut.map(({ mean }, row) => centred(mean, row)),
-        cases.map(({ logit }, row) => centred(logit, row)),
-      ),
-      rmse: rootMeanSquare(cases.map(({ logit }, row) => logit - heldOut[row].mean)),
-      baselineRmse: rootMeanSquare(cases.map(({ logit }, row) => logit - intercepts(row))),
-      coverage: coverage(heldOut, cases),
-    };
   }
 }

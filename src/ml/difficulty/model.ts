@@ -1,4 +1,8 @@
+import type { Normal } from "../../domain/difficulty.js";
 import type { EncoderIdentity } from "../runtime/inference.js";
+import type { StoredGramIndex } from "./gram-index.js";
+import type { StoredNeighbours } from "./kernel/neighbours.js";
+import type { StoredNetwork } from "./orms/serve.js";
 
 /** Raise it with any change to the features, after which a stored model would give wrong numbers. */
 export const MODEL_VERSION = 1;
@@ -11,11 +15,42 @@ export interface DifficultyModel {
   sampleSize: number;
   /** That of the best predictor here. */
   crossValidation: CrossValidation;
-  scales: { id: string; sampleSize: number }[];
-  /** The spread of the targets about their scales' means. */
-  targetSd: number;
+  scales: { id: string; sampleSize: number; mean: number }[];
   withoutEncoder: Predictor;
   withEncoder: Predictor | null;
+  /** What a training run adds to the regressions, which a calibration fits. It needs the model's encoder, if any. */
+  ensemble: Ensemble | null;
+  known: KnownQuestion[];
+  /** Of the known questions' n-grams. */
+  index: StoredGramIndex;
+}
+
+/** A question that the model was trained on. */
+export interface KnownQuestion {
+  id: string;
+  /** The start of its stem. */
+  text: string;
+  logit: number;
+  scale: string;
+  /** The start of its `copyKey`, and of a hash of all that the model reads of it. */
+  copies: string;
+  content: string;
+  /** From a fit that saw neither it nor its copies. */
+  heldOut: Normal;
+}
+
+export const MEMBERS = ["ridge", "neighbours", "orms-bert"] as const;
+export type Member = (typeof MEMBERS)[number];
+
+export interface Ensemble {
+  /** What each member's deviation from the scale's mean is multiplied by. One with no share is not stored. */
+  shares: Record<Member, number>;
+  neighbours: StoredNeighbours | null;
+  network: StoredNetwork | null;
+  /** The spread of true difficulties about the predictions, for a question of a novelty of 1. */
+  sd: number;
+  /** The held-out RMSE of each member that was tried, on its own. */
+  tried: Partial<Record<Member, number>>;
 }
 
 export interface Predictor {
@@ -32,7 +67,7 @@ export interface Predictor {
   crossValidation: CrossValidation;
 }
 
-/** Each string is a typed array's bytes in base64: a fraction of the size of a list, and quick to pass to a thread. */
+/** Each string is packed. */
 export interface StoredRegression {
   buckets: string;
   rarity: string;

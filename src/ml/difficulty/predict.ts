@@ -1,10 +1,11 @@
 import type { Normal } from "../../domain/difficulty.js";
 import type { QuestionContent } from "../../domain/question.js";
-import type { Example } from "./design.js";
+import { sum } from "../../psychometrics/statistics.js";
+import { exampleOf } from "./cases.js";
 import type { QuestionEncodings } from "./encodings.js";
-import { questionFeatures } from "./features.js";
+import { guessFromNeighbours } from "./kernel/neighbours.js";
 import type { DifficultyModel } from "./model.js";
-import { predictionSd } from "./spread.js";
+import { noveltyFactor, predictionSd } from "./spread.js";
 import { scorerOf } from "./stored-regression.js";
 
 export interface PredictedDifficulty extends Normal {
@@ -12,29 +13,45 @@ export interface PredictedDifficulty extends Normal {
   model: string;
 }
 
-/** Logits on that scale. Without encodings from the encoder that it was trained with, the model uses words alone. */
+/**
+ * A function from a question and its row of the encodings to its logit on a scale. Without encodings that were made for
+ * this model, by the encoder that it was trained with, it uses words alone.
+ */
+export function predictorOf(
+  model: DifficultyModel,
+  encodings: QuestionEncodings | null,
+): (question: QuestionContent, row: number, scale: string) => PredictedDifficulty {
+  const usable = encodings?.encoder.revision === model.encoder?.revision ? encodings : null;
+  const predictor = (usable && model.withEncoder) ?? model.withoutEncoder;
+  const words = scorerOf("words", predictor.words, model.sampleSize);
+  const meaning = predictor.meaning && scorerOf("meaning", predictor.meaning, model.sampleSize);
+  const network = model.ensemble?.network;
+  const whole = (usable || !model.encoder) && (!network || network.id === usable?.network?.id);
+  const ensemble = whole ? model.ensemble : null;
+  const overallMean = sum(model.scales.map(({ mean, sampleSize }) => mean * sampleSize)) / model.sampleSize;
+
+  return (question, row, scale) => {
+    const group = model.scales.findIndex(({ id }) => id === scale);
+    const scaleSize = question.text.trim() === "" ? 0 : (model.scales[group]?.sampleSize ?? 0);
+    const example = exampleOf(question, usable, row);
+    const ridge = (predictor.intercepts[group] ?? predictor.intercept) + words(example) + (meaning?.(example) ?? 0);
+    if (!ensemble) return { mean: ridge, sd: predictionSd(predictor.sd, scaleSize), model: predictor.name };
+
+    const { shares, neighbours } = ensemble;
+    const origin = model.scales[group]?.mean ?? overallMean;
+    const { deviation = 0, novelty = 1 } = neighbours ? guessFromNeighbours(neighbours, question, example) : {};
+    const learned = network ? usable!.network!.deviations[row] : 0;
+    const mean = origin + shares.ridge * (ridge - origin) + shares.neighbours * deviation + shares["orms-bert"] * learned;
+    return { mean, sd: predictionSd(ensemble.sd * noveltyFactor(novelty), scaleSize), model: model.name };
+  };
+}
+
 export function predictDifficulty(
   model: DifficultyModel,
   questions: QuestionContent[],
   encodings: QuestionEncodings | null,
   scale: string,
 ): PredictedDifficulty[] {
-  const usable = encodings?.encoder.revision === model.encoder?.revision ? encodings : null;
-  const predictor = (usable && model.withEncoder) ?? model.withoutEncoder;
-  const words = scorerOf("words", predictor.words, model.sampleSize);
-  const meaning = predictor.meaning && scorerOf("meaning", predictor.meaning, model.sampleSize);
-  const group = model.scales.findIndex(({ id }) => id === scale);
-  const intercept = predictor.intercepts[group] ?? predictor.intercept;
-  const sd = predictionSd(predictor.sd, model.targetSd, model.scales[group]?.sampleSize ?? 0);
-  const blankSd = predictionSd(predictor.sd, model.targetSd, 0);
-  return questions.map((question, at) => {
-    const example = exampleOf(question, usable, at);
-    const mean = intercept + words(example) + (meaning?.(example) ?? 0);
-    return { mean, sd: question.text.trim() === "" ? blankSd : sd, model: predictor.name };
-  });
-}
-
-export function exampleOf(question: QuestionContent, encodings: QuestionEncodings | null, row: number): Example {
-  const encoding = encodings && encodings.values.subarray(row * encodings.width, (row + 1) * encodings.width);
-  return { ...questionFeatures(question), encoding };
+  const predict = predictorOf(model, encodings);
+  return questions.map((question, row) => predict(question, row, scale));
 }

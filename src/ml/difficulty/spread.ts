@@ -1,6 +1,7 @@
 /** How far the origin of an unknown scale may lie from those that training saw, in logits. */
 const ORIGIN_SD = 0.5;
-/** Questions' difficulties typically spread by about this, in logits. */
+/** Questions' difficulties typically spread by about this, in logits, and their errors of prediction by that. */
+const TYPICAL_SPREAD = 1.2;
 const TYPICAL_SD = 1;
 /** What that belief is worth, in questions. */
 const TYPICAL_WEIGHT = 1;
@@ -25,7 +26,17 @@ export function residualSd(errors: number[], standardErrors: number[], weights: 
  * The spread of one prediction, on a scale of which training saw `scaleSize` questions. Text models transfer badly, so
  * on a scale that it never saw the model claims to explain nothing.
  */
-export function predictionSd(residual: number, targetSd: number, scaleSize: number): number {
-  if (scaleSize === 0) return Math.hypot(Math.max(residual, targetSd, TYPICAL_SD), ORIGIN_SD);
+export function predictionSd(residual: number, scaleSize: number): number {
+  if (scaleSize === 0) return Math.hypot(Math.max(residual, TYPICAL_SPREAD), ORIGIN_SD);
   return residual * Math.sqrt(1 + 1 / scaleSize);
+}
+
+/** A target's weight. It misses any prediction by its own error, and by what text cannot tell. */
+export function precisionOf(se: number): number {
+  return 1 / (se ** 2 + 0.6 ** 2);
+}
+
+/** A question with a near twin is predicted more closely, though never exactly. */
+export function noveltyFactor(novelty: number): number {
+  return Math.sqrt(0.15 + 0.85 * novelty);
 }
