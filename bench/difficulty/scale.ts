@@ -1,37 +1,33 @@
-import { fitDifficultyModel, predictDifficulty, type QuestionEncodings } from "../../src/ml/difficulty/index.js";
+import type { Inference } from "../../src/ml/runtime/inference.js";
+import { logitFigures, predictWith, rounded, trainOn } from "../support/difficulty.js";
 import type { RatedQuestion } from "../support/naep.js";
 
-/** Time and memory on a bank of that size, made by joining real stems in pairs. Its accuracy would mean nothing. */
-export function timeFit(bank: RatedQuestion[], encoded: QuestionEncodings, size: number): Record<string, number> {
-  const { width } = encoded;
-  const values = new Float32Array(size * width);
-  const pairs = Array.from({ length: size }, (_, at) => [
-    at % bank.length,
-    (at + 1 + Math.floor(at / bank.length)) % bank.length,
-  ]);
-  const questions = pairs.map(([first, second], at) => {
-    for (let column = 0; column < width; column++) {
-      values[at * width + column] =
-        (encoded.values[first * width + column] + encoded.values[second * width + column]) / 2;
-    }
-    return { ...bank[first].content, text: `${bank[first].content.text} ${bank[second].content.text}` };
-  });
-  const targets = pairs.map(([first, second]) => ({
-    logit: 4 * (bank[first].errorRate - bank[second].errorRate),
-    se: 0.3,
-    scale: "s",
-  }));
-  const encodings = { ...encoded, values };
+const TESTED = 500;
 
+/**
+ * Time and memory on a bank of that size, made by giving each real stem the options of another question. Its difficulty
+ * is the mean of the two, and no tested pair is trained on.
+ */
+export async function timeTraining(
+  inference: Inference,
+  real: RatedQuestion[],
+  size: number,
+): Promise<Record<string, number>> {
+  const bank = Array.from({ length: size + TESTED }, (_, at) => {
+    const [first, second] = [at, at + 1 + Math.floor(at / real.length)].map((each) => real[each % real.length]);
+    const content = { ...first.content, options: second.content.options };
+    return { content, errorRate: (first.errorRate + second.errorRate) / 2 };
+  });
   const start = performance.now();
-  const { model } = fitDifficultyModel(questions, encodings, targets)!;
-  const fitted = performance.now();
-  predictDifficulty(model, questions, encodings, "s");
-  return {
-    questions: size,
-    fitSeconds: Math.round((fitted - start) / 100) / 10,
-    predictionsPerSecond: Math.round((1000 * size) / (performance.now() - fitted)),
-    modelMB: Math.round(JSON.stringify(model).length / 1e5) / 10,
-    peakMB: Math.round(process.resourceUsage().maxRSS / 1000),
-  };
+  const { full } = await trainOn(inference, bank.slice(0, size));
+  const trained = performance.now();
+  const predictions = await predictWith(inference, full, bank.slice(size));
+  return rounded({
+    seconds: (trained - start) / 1000,
+    cpuSeconds: process.cpuUsage().user / 1e6,
+    predictionsPerSecond: (1000 * TESTED) / (performance.now() - trained),
+    modelMB: JSON.stringify(full).length / 1e6,
+    peakMB: process.resourceUsage().maxRSS / 1000,
+    spearman: logitFigures(predictions, bank.slice(size)).spearman,
+  });
 }

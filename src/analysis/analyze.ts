@@ -2,11 +2,12 @@ import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
 import type { CalibrationSettings, CourseCalibration, Measure } from "../domain/calibration.js";
 import type { Dataset } from "../domain/dataset.js";
 import type { QuestionEvidence } from "../domain/evidence.js";
+import { contest } from "../ml/difficulty/contest.js";
 import { copyKey } from "../ml/difficulty/folds.js";
-import { type DifficultyModel, fitDifficultyModel } from "../ml/difficulty/index.js";
+import { type DifficultyModel, type DifficultyTarget, fitDifficultyModel } from "../ml/difficulty/index.js";
 import { calibrateCourse } from "./calibration/calibrate-course.js";
 import type { Encoded } from "./encode-dataset.js";
-import { predictFromText, STATED_SCALE, statedDifficulty, unansweredEstimate } from "./estimate.js";
+import { populationOf, predictFromText, STATED_SCALE, statedDifficulty, unansweredEstimate } from "./estimate.js";
 import type { BloomHints } from "./evidence/bloom.js";
 import { gatherEvidence } from "./evidence/gather.js";
 import { highVariationFlags } from "./evidence/high-variation.js";
@@ -17,6 +18,7 @@ import { scoresOf } from "./evidence/scores.js";
 import { studyDifficulty } from "./evidence/study.js";
 import { type KnownDifficulty, targetsOf } from "./evidence/targets.js";
 import { type EvidenceWeights, shippedWeights } from "./evidence/weights.js";
+import { withLevels } from "./text-prediction.js";
 
 export interface AnalysisSettings extends CalibrationSettings {
   levelCuts: readonly number[];
@@ -24,8 +26,21 @@ export interface AnalysisSettings extends CalibrationSettings {
   model?: DifficultyModel;
   /** The course that it was trained on. A dataset of nothing but drafts is taken to be for that course's students. */
   trainedOn?: Pick<Analysis, "scales" | "prior">;
+  /** The course's text model so far, which stays in use unless the one fitted here does better. */
+  currentModel?: DifficultyModel;
+  /** By question index: what a text model is to call it. By default, its id. */
+  modelIds?: string[];
   /** By question index: what teaching material and instructors add to the Bloom levels. */
   bloomHints?: BloomHints[];
+}
+
+export interface AnalysisResult {
+  analysis: Analysis;
+  /** The text model fitted here, and what it learned from, by question index. */
+  model: DifficultyModel | null;
+  targets: (DifficultyTarget | null)[];
+  /** Whether `currentModel` did at least as well, and so made the predictions. */
+  modelKept: boolean;
 }
 
 /** The main job, which the command line and the server share: evidence in, an estimate for every question out. */
@@ -33,7 +48,7 @@ export function analyze(
   dataset: Dataset,
   encoded: Encoded,
   settings: AnalysisSettings,
-): { analysis: Analysis; model: DifficultyModel | null } {
+): AnalysisResult {
   const evidence = gatherEvidence(dataset, settings.attemptRule, settings.bloomHints);
   return joinEvidence(dataset, encoded, settings, evidence, shippedWeights());
 }
@@ -45,7 +60,7 @@ export function joinEvidence(
   settings: AnalysisSettings,
   evidence: QuestionEvidence[],
   weights: EvidenceWeights,
-): { analysis: Analysis; model: DifficultyModel | null } {
+): AnalysisResult {
   const { levelCuts } = settings;
   const calibration = calibrateCourse(dataset, settings);
   const contents = dataset.questions.map(({ content }) => content);
@@ -59,18 +74,22 @@ export function joinEvidence(
   const targets = targetsOf(known);
 
   const lessons = targets.map((target) => target && { ...target, scale: target.scale.id });
-  const fit = settings.model ? null : fitDifficultyModel(contents, encoded.questions, lessons);
-  const model = settings.model ?? fit?.model ?? null;
+  const { currentModel = null, modelIds = dataset.questions.map(({ id }) => id) } = settings;
+  const fit = settings.model ? null : fitDifficultyModel(contents, encoded.questions, lessons, modelIds);
+  const modelKept = fit !== null && !contest(currentModel, fit.model, contents, encoded.questions).replaced;
+  const model = settings.model ?? (modelKept ? currentModel : (fit?.model ?? null));
   const borrowed = known.every((each) => each === null) ? settings.trainedOn : undefined;
   const { scales } = borrowed ?? calibration;
-  const predictions = predictFromText(contents, encoded.questions, { scales, model });
+  const predictions = predictFromText(contents, encoded.questions, { scales, model, levelCuts }, (row) => !fit?.heldOut[row]);
   const previous = previousMeasures(dataset, calibration);
   const questions = dataset.questions.map(({ content, supersededBy, inherited }, index) => {
     const statistics = calibration.questions[index];
     const heldOut = fit?.heldOut[index];
     // A model that was trained on these very responses would only say them again.
     const seen = settings.model?.scales.some(({ id }) => id === statistics.measure?.scale);
-    const prediction = heldOut ? { ...heldOut, model: fit.model.name } : seen ? null : predictions[index];
+    const population = populationOf(scales.find(({ id }) => id === statistics.measure?.scale) ?? null);
+    const unseen = seen ? null : predictions[index];
+    const prediction = heldOut ? withLevels({ ...heldOut, model: fit.model.name }, population, levelCuts) : unseen;
     const earlier = { previous: previous[index], inherited };
     return {
       content,
@@ -101,9 +120,11 @@ export function joinEvidence(
   const varied = highVariationFlags(questions, weights);
   const skipped = oftenSkippedFlags(dataset, settings.attemptRule);
 
-  const analyzed = questions.map(({ content, supersededBy, statistics, prediction }, index): AnalyzedQuestion => {
-    const { difficulty, sources } =
-      measured[index] ?? stated[index] ?? unansweredEstimate({ ...questions[index], scores: scores[index] }, course);
+  const analyzed = questions.map(({ content, supersededBy, statistics }, index): AnalyzedQuestion => {
+    const { difficulty, sources, prediction } = {
+      prediction: questions[index].prediction,
+      ...(measured[index] ?? stated[index] ?? unansweredEstimate({ ...questions[index], scores: scores[index] }, course)),
+    };
     // A wrong key explains a question's hardness, and one fault should ask for one action.
     const miskeyed = statistics.flags.some(({ code }) => code === "MISKEY" || code === "NEGATIVE_DISCRIMINATION");
     const warning = skipped[index] ?? (miskeyed ? null : (measured[index]?.tooHard ?? varied[index]));
@@ -129,7 +150,9 @@ export function joinEvidence(
     ),
   );
   const warnings = [...dataset.warnings, ...calibration.warnings, ...encoded.warnings];
-  return { analysis: { ...calibration, questions: analyzed, prior, study, warnings }, model };
+  const trainableQuestions = fit?.model.sampleSize ?? 0;
+  const analysis = { ...calibration, questions: analyzed, prior, study, trainableQuestions, warnings };
+  return { analysis, model: fit?.model ?? null, targets: lessons, modelKept };
 }
 
 /** For each rewritten question, what responses to its latest earlier wording said. */

@@ -1,12 +1,12 @@
 import type { Dataset } from "../domain/dataset.js";
 import type { Notice } from "../domain/errors.js";
 import {
-  type DifficultyModel,
   encodeQuestions,
   MIN_TRAINING_QUESTIONS,
   type QuestionEncodings,
 } from "../ml/difficulty/index.js";
 import type { Inference } from "../ml/runtime/inference.js";
+import type { AnalysisSettings } from "./analyze.js";
 
 /** What the encoder adds to a dataset. It is all that the analysis needs from another thread. */
 export interface Encoded {
@@ -22,7 +22,7 @@ export async function encodeDataset(
   inference: Inference,
   dataset: Dataset,
   ready: () => Promise<void>,
-  model?: DifficultyModel,
+  { model, currentModel }: Pick<AnalysisSettings, "model" | "currentModel"> = {},
 ): Promise<Encoded> {
   const contents = dataset.questions.map(({ content }) => content);
   const worded = contents.filter(({ text }) => text !== "").length;
@@ -30,7 +30,7 @@ export async function encodeDataset(
   if (model ? worded === 0 || !model.encoder : worded < MIN_TRAINING_QUESTIONS || !hasTargets) return NOT_ENCODED;
 
   await ready();
-  const questions = await encodeQuestions(inference, contents, "bulk");
+  const questions = await encodeQuestions(inference, contents, "bulk", model ?? currentModel);
   if (model?.encoder && questions?.encoder.revision !== model.encoder.revision) {
     const message =
       `The model was trained with the encoder ${model.encoder.name} (${model.encoder.revision.slice(0, 7)}), which is ` +

@@ -4,13 +4,15 @@ import type { DatasetQuestion } from "../domain/dataset.js";
 import { type Difficulty, type DifficultyBasis, interval, levelOf, type Normal } from "../domain/difficulty.js";
 import { type CoursePrior, PRIOR_SOURCES, type SourceEstimate } from "../domain/evidence.js";
 import type { QuestionContent } from "../domain/question.js";
-import { type DifficultyModel, predictDifficulty, type QuestionEncodings } from "../ml/difficulty/index.js";
+import { type DifficultyModel, predictorOf, type QuestionEncodings } from "../ml/difficulty/index.js";
+import { predictWithoutHistory } from "../ml/difficulty/shipped.js";
 import { expectedErrorRate, logitOfErrorRate } from "../psychometrics/error-rate.js";
 import { type Belief, earlierBelief, type EarlierResponses, priorBelief } from "./evidence/belief.js";
 import { type BloomHints, bloomOf } from "./evidence/bloom.js";
 import { fitPrior } from "./evidence/prior.js";
 import { type Scores, scoresOf } from "./evidence/scores.js";
 import { shippedWeights } from "./evidence/weights.js";
+import { withLevels } from "./text-prediction.js";
 
 /** A question with no responses to its current wording. */
 export interface UnansweredQuestion {
@@ -60,9 +62,9 @@ export function estimateUnanswered(
   const weights = shippedWeights();
   const scores = scoresOf(scored, weights);
   const prior = course.prior ?? fitPrior([], weights.sources).prior;
-  return scored.map(({ prediction, bloom, variation }, index) => {
-    const question = { scores: scores[index], prediction, previous: questions[index].previous };
-    const { difficulty, sources } = unansweredEstimate(question, { ...course, prior });
+  return scored.map(({ bloom, variation, ...text }, index) => {
+    const question = { ...text, scores: scores[index], previous: questions[index].previous };
+    const { difficulty, sources, prediction } = unansweredEstimate(question, { ...course, prior });
     return { difficulty, prediction, evidence: { bloom, variation, sources } };
   });
 }
@@ -70,23 +72,36 @@ export function estimateUnanswered(
 export function predictFromText(
   contents: QuestionContent[],
   encodings: QuestionEncodings | null,
-  { model, scales }: Pick<CourseKnowledge, "model" | "scales">,
+  { model, scales, levelCuts }: Omit<CourseKnowledge, "prior">,
+  wanted: (row: number) => boolean = () => true,
 ): (TextPrediction | null)[] {
-  const predictions = model ? predictDifficulty(model, contents, encodings, mainScale(scales)?.id ?? STATED_SCALE) : [];
-  return contents.map(({ text }, index) => (text === "" ? null : (predictions[index] ?? null)));
+  const scale = mainScale(scales);
+  const predict = model && predictorOf(model, encodings);
+  return contents.map((content, row) => {
+    if (!predict || content.text === "" || !wanted(row)) return null;
+    return withLevels(predict(content, row, scale?.id ?? STATED_SCALE), populationOf(scale), levelCuts);
+  });
 }
 
+/** `own` is what the course's own text model says. Where it has none, the shipped one speaks. */
 export function unansweredEstimate(
-  { scores, prediction, ...earlier }: EarlierResponses & { scores: Scores; prediction: Normal | null },
+  question: EarlierResponses & { content: QuestionContent; scores: Scores; prediction: TextPrediction | null },
   { scales, levelCuts, prior }: Pick<CourseKnowledge, "scales" | "levelCuts"> & { prior: CoursePrior },
-): SourcedDifficulty {
-  const scale = scales.find(({ id }) => id === earlier.previous?.scale) ?? mainScale(scales);
-  const remembered = earlierBelief(earlier, scale ?? { id: null, ...ASSUMED });
-  if (remembered) return believed(remembered, "PREDICTED", scale, levelCuts);
-
+): SourcedDifficulty & Pick<Estimate, "prediction"> {
+  const { content, prediction: own } = question;
+  const scale = scales.find(({ id }) => id === question.previous?.scale) ?? mainScale(scales);
   const known = prior.scales.find(({ id }) => id === (scale?.id ?? STATED_SCALE)) ?? ASSUMED.difficulties;
   // The few questions that a course has measured may be more alike than the next one will be.
-  const spread = { mean: known.mean, sd: prediction ? known.sd : Math.max(known.sd, ASSUMED.difficulties.sd) };
+  const spread = { mean: known.mean, sd: own ? known.sd : Math.max(known.sd, ASSUMED.difficulties.sd) };
+  const prediction =
+    own ??
+    (content.text === "" ? null : withLevels(predictWithoutHistory(content, spread), populationOf(scale), levelCuts));
+
+  const remembered = earlierBelief(question, scale ?? { id: null, ...ASSUMED });
+  if (remembered) return { ...believed(remembered, "PREDICTED", scale, levelCuts), prediction };
+
+  const silent = !own && (!prediction || prediction.mean === spread.mean);
+  const scores = silent ? question.scores : { ...question.scores, TEXT_MODEL: prediction!.mean };
   const centred: Scores = {};
   for (const source of PRIOR_SOURCES) {
     const centre =
@@ -94,8 +109,8 @@ export function unansweredEstimate(
     if (source in scores && centre !== null) centred[source] = scores[source]! - centre;
   }
   const belief = priorBelief(spread, centred, prior.sources, prediction?.sd ?? null);
-  const informed = prediction !== null || "VARIATION" in centred || belief.sd < INFORMED * spread.sd;
-  return believed(belief, informed ? "PREDICTED" : "UNINFORMED", scale, levelCuts);
+  const informed = own !== null || "VARIATION" in centred || belief.sd < INFORMED * spread.sd;
+  return { ...believed(belief, informed ? "PREDICTED" : "UNINFORMED", scale, levelCuts), prediction };
 }
 
 /** A stated level stands for the middle of its band of error rates. */

@@ -1,4 +1,4 @@
-import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
+import type { Analysis, AnalyzedQuestion, PredictionReasons } from "../domain/analysis.js";
 import type { Dataset } from "../domain/dataset.js";
 import { type DifficultyBasis, LEVEL_NAMES } from "../domain/difficulty.js";
 import { counted } from "../domain/phrases.js";
@@ -24,22 +24,25 @@ const BLOOM_COLUMN = {
   cell: ({ evidence }: AnalyzedQuestion) => evidence.bloom?.process.toLowerCase() ?? "",
 };
 
-export function analysisJson(dataset: Dataset, analysis: Analysis, groups: StudentGroups): string {
+/** By question index, for those that are not measured. */
+type Reasons = (PredictionReasons | null)[];
+
+export function analysisJson(dataset: Dataset, analysis: Analysis, groups: StudentGroups, reasons: Reasons): string {
   const fields = fieldsFor(groups, analysis.abilities);
-  const questions = current(analysis.questions).map(({ id, content, statistics, difficulty, prediction, evidence }) => {
+  const questions = current(analysis.questions).map(({ id, content, statistics, difficulty, prediction, evidence, row }) => {
     const { name, text, type } = content;
     const { sources, variation } = evidence;
     const answerSimilarity = variation?.similarity ?? null;
     // A bare column of marks has no wording to read its levels from.
     const bloom = evidence.bloom ?? { process: null, knowledge: null };
     const fieldDifficulty = fieldDifficulties(fields, statistics.measure);
-    const estimate = { difficulty, sources, prediction, bloom, answerSimilarity, variation };
+    const estimate = { difficulty, sources, prediction, reasons: reasons[row], bloom, answerSimilarity, variation };
     return { id, name, text, type, ...estimate, ...statistics, fieldDifficulty };
   });
   return calibrationDocument(dataset, analysis, { study: analysis.study, questions });
 }
 
-export function analysisText(analysis: Analysis, groups: StudentGroups): string {
+export function analysisText(analysis: Analysis, groups: StudentGroups, reasons: Reasons): string {
   const questions = current(analysis.questions);
   const table = formatTable(questions, [
     { title: "Question", cell: nameAndText, maxWidth: 44 },
@@ -66,11 +69,20 @@ export function analysisText(analysis: Analysis, groups: StudentGroups): string 
   const flags = questions.flatMap((question) =>
     question.statistics.flags.map(({ message }) => `${title(question)}: ${message}`),
   );
+  const compared = questions.flatMap((question) => {
+    const { similar = [], confusable = [] } = (question.difficulty.basis !== "STATED" && reasons[question.row]) || {};
+    const remarks = [
+      ...similar.slice(0, 1).map(({ text, logit }) => `It is most like “${text}” (${signed(logit)}).`),
+      ...confusable.slice(0, 1).map(({ key, distractor }) => `“${distractor}” is easily confused with “${key}”.`),
+    ];
+    return remarks.length > 0 ? `${title(question)}: ${remarks.join(" ")}` : [];
+  });
 
   return [
     `${counted(questions.length, "question")}, ${counted(analysis.studentCount, "student")}`,
     table,
     ...list("Needs attention", flags),
+    ...list("Behind the predictions", compared),
     ...list("Answered in the teaching material", presented),
     ...list(
       "Keep in mind",
@@ -79,8 +91,8 @@ export function analysisText(analysis: Analysis, groups: StudentGroups): string 
   ].join("\n\n");
 }
 
-function current(questions: AnalyzedQuestion[]): AnalyzedQuestion[] {
-  return questions.filter(({ superseded }) => !superseded);
+function current(questions: AnalyzedQuestion[]): (AnalyzedQuestion & { row: number })[] {
+  return questions.map((question, row) => ({ ...question, row })).filter(({ superseded }) => !superseded);
 }
 
 /** A name can be as bare as "q1", so the text fills what room is left. */

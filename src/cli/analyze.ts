@@ -1,8 +1,9 @@
 import { Command } from "commander";
-import type { Analysis } from "../domain/analysis.js";
+import type { AnalysisResult } from "../analysis/analyze.js";
 import type { Dataset } from "../domain/dataset.js";
 import { DEFAULT_LEVEL_CUTS } from "../domain/difficulty.js";
-import type { DifficultyModel } from "../ml/difficulty/index.js";
+import type { QuestionEncodings } from "../ml/difficulty/index.js";
+import type { Inference } from "../ml/runtime/inference.js";
 import { analysisJson, analysisText } from "./analyze-output.js";
 import { checkOut, outOption, writeOut } from "./out.js";
 import { bloomHintsOf, materialOption, readCourse } from "./materials.js";
@@ -31,16 +32,23 @@ export const analyzeCommand = withCalibrationOptions(new Command("analyze"))
   .option("--json", "print one JSON document")
   .action(async (files: string[], options: Options) => {
     await checkOut(options.out, [...files, ...(options.material ?? [])]);
-    const { dataset, analysis, groups } = await withProgress((show) => analyzeFiles(files, options, show));
+    const { dataset, analysis, groups, model, encodings } = await withProgress((show) =>
+      withInference(show, (inference) => analyzeFiles(files, options, show, inference)),
+    );
     await writeOut(options.out, files, dataset, analysis);
-    console.log(options.json ? analysisJson(dataset, analysis, groups) : analysisText(analysis, groups));
+    const { reasonsOf } = await import("../ml/difficulty/reasons.js");
+    const reasons = analysis.questions.map(({ id, content, difficulty, prediction }, row) =>
+      prediction && difficulty.basis !== "MEASURED" ? reasonsOf(model, content, encodings?.optionCosines[row], id) : null,
+    );
+    console.log(options.json ? analysisJson(dataset, analysis, groups, reasons) : analysisText(analysis, groups, reasons));
   });
 
 export async function analyzeFiles(
   files: string[],
   options: Options,
   show: ShowProgress,
-): Promise<{ dataset: Dataset; analysis: Analysis; model: DifficultyModel | null; groups: StudentGroups }> {
+  inference: Inference,
+): Promise<AnalysisResult & { dataset: Dataset; encodings: QuestionEncodings | null; groups: StudentGroups }> {
   show("Reading the files", 0.05);
   const saved =
     options.model === undefined ? null : await (await import("./support/model-folder.js")).readModel(options.model);
@@ -51,11 +59,9 @@ export async function analyzeFiles(
   ]);
   const { settings, groups } = await calibrationRequest(dataset, options);
   show("Reading the questions", 0.4);
-  const encoded = await withInference(show, (inference) =>
-    encodeDataset(inference, dataset, () => inference.ready(), saved?.model),
-  );
+  const encoded = await encodeDataset(inference, dataset, () => inference.ready(), { model: saved?.model });
   show("Estimating difficulties", 0.7);
   const bloomHints = await bloomHintsOf(dataset, materials);
   const result = analyze(dataset, encoded, { ...settings, levelCuts: DEFAULT_LEVEL_CUTS, bloomHints, ...saved });
-  return { dataset, ...result, groups };
+  return { dataset, ...result, model: saved?.model ?? result.model, encodings: encoded.questions, groups };
 }

@@ -9,6 +9,8 @@ export interface Analysis extends Omit<CourseCalibration, "questions"> {
   questions: AnalyzedQuestion[];
   prior: CoursePrior;
   study: DifficultyStudy;
+  /** How many questions a text model can learn from; 0 while they are too few. */
+  trainableQuestions: number;
 }
 
 export interface AnalyzedQuestion extends Estimate {
@@ -28,4 +30,29 @@ export interface Estimate {
 
 export interface TextPrediction extends Normal {
   model: string;
+  /** For levels 1 to 5. */
+  levelProbabilities: number[];
+  /** The likeliest. */
+  level: number;
+}
+
+export interface PredictionReasons {
+  similar: SimilarQuestion[];
+  confusable: ConfusableOptions[];
+}
+
+/** A question that the model was trained on, with the difficulty that it then had. */
+export interface SimilarQuestion {
+  id: string;
+  /** The start of its stem. */
+  text: string;
+  logit: number;
+  /** From 0 to 1. */
+  similarity: number;
+}
+
+export interface ConfusableOptions {
+  key: string;
+  distractor: string;
+  similarity: number;
 }

@@ -2,7 +2,7 @@ import { Column, Entity } from "typeorm";
 import type { Notice } from "../domain/errors.js";
 import { CourseRow } from "./course-row.js";
 
-export const JOB_KINDS = ["CALIBRATION", "PASSBACK", "ROSTER", "IMPORT", "GRADING", "CANVAS_SYNC"] as const;
+export const JOB_KINDS = ["CALIBRATION", "PASSBACK", "ROSTER", "IMPORT", "GRADING", "CANVAS_SYNC", "TRAINING"] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
 export const JOB_STATUSES = ["QUEUED", "RUNNING", "SUCCEEDED", "FAILED"] as const;

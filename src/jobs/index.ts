@@ -8,6 +8,7 @@ import { runImport } from "../services/imports.js";
 import { abandonJob, type JobHandler, requeueLostJobs, runJob } from "../services/jobs.js";
 import { syncRoster } from "../services/platforms/roster.js";
 import { prepareGrading } from "../services/marking/graders.js";
+import { trainModel } from "../services/training.js";
 
 /** A restart or an outage during a job uses up a try too. */
 const RETRY_SOON: QueueOptions = { retryLimit: 4, retryDelaySeconds: 2 };
@@ -20,6 +21,7 @@ export const JOBS: Record<JobKind, QueueOptions & { handler: JobHandler }> = {
   PASSBACK: { ...RETRY_SOON, handler: passBack },
   ROSTER: { retryLimit: 4, retryDelaySeconds: 15, handler: syncRoster },
   CANVAS_SYNC: { ...RETRY_SOON, handler: syncCanvas },
+  TRAINING: { ...RETRY_SOON, handler: trainModel },
   IMPORT: { ...RETRY_SOON, handler: runImport },
 };
 

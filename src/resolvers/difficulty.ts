@@ -70,7 +70,13 @@ export class DifficultyPredictionType {
     return interval(prediction).high;
   }
 
-  @Field(() => String, doc("The model that made it, with its version."))
+  @Field(() => [Float], doc("The chance of each level from 1 to 5, at the course's `levelCuts`. They sum to 1."))
+  levelProbabilities!: number[];
+
+  @Field(() => Int, doc("The likeliest level."))
+  level!: number;
+
+  @Field(() => String, doc("The model that made it."))
   model!: string;
 }
 
@@ -79,7 +85,7 @@ export class EstimateType {
   @Field(() => DifficultyType, doc("The estimate."))
   difficulty!: Difficulty;
 
-  @Field(() => DifficultyPredictionType, optional("From the text alone; null until the course has trained a model."))
+  @Field(() => DifficultyPredictionType, optional("From the text alone. Null for a question with no wording."))
   prediction!: TextPrediction | null;
 
   @Field(() => [SourceEstimateType], doc("Each source's own estimate, and its part in this one."))

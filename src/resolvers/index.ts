@@ -40,3 +40,4 @@ export { StudentResolver } from "./student.js";
 export { StudyResolver } from "./study.js";
 export { TokenResolver } from "./token.js";
 export { ViewerResolver } from "./viewer.js";
+export { DifficultyModelResolver } from "./difficulty-model.js";

@@ -32,6 +32,7 @@ const JobKindEnum = describeEnum<JobKind>("JobKind", "What a job does.", {
   PASSBACK: "Sends students' grades to the LMS.",
   ROSTER: "Reads the course's students and sections from the LMS.",
   CANVAS_SYNC: "Writes marks to Canvas's quizzes, and brings in their questions and answers.",
+  TRAINING: "Trains the course's difficulty model.",
   IMPORT: "Reads uploaded files, and previews or stores them.",
 });
 

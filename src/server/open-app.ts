@@ -7,9 +7,9 @@ import { Inference } from "../ml/runtime/inference.js";
 import { BankCache } from "../services/bank-cache.js";
 import { Compute } from "../services/compute.js";
 import type { App } from "../services/context.js";
+import { createModelCache } from "../services/difficulty-model.js";
 import { Keys } from "../services/keys.js";
 import { createGrading } from "../services/marking/graders.js";
-import { createModelCache } from "../services/predictions.js";
 import type { Config } from "./config.js";
 import { watchErasures } from "./erasure-watch.js";
 import { createLog } from "./log.js";
@@ -42,6 +42,8 @@ export async function openApp(config: Config, url: string, shutdown: Shutdown): 
   shutdown.add(() => compute.close());
   const queue = await JobQueue.start(db, JOBS, (err) => log.error({ err }, "The job queue reported a fault"));
   shutdown.add(() => queue.stop());
+  const stopping = new AbortController();
+  shutdown.add(async () => stopping.abort());
   const app = {
     url,
     db,
@@ -53,6 +55,7 @@ export async function openApp(config: Config, url: string, shutdown: Shutdown): 
     models: createModelCache(),
     bank: new BankCache(),
     log,
+    stopping: stopping.signal,
   };
   shutdown.add(watchErasures(app, config.inference.cacheDir));
   return app;

@@ -1,16 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { encodeDataset } from "../analysis/encode-dataset.js";
+import type { AnalysisResult } from "../analysis/analyze.js";
+import { type Encoded, encodeDataset } from "../analysis/encode-dataset.js";
 import type { Analysis } from "../domain/analysis.js";
 import type { Anchor } from "../domain/calibration.js";
 import type { Normal } from "../domain/difficulty.js";
-import { Calibration, type Job, Question, StudentAbility, TrainedModel } from "../entities/index.js";
-import type { DifficultyModel } from "../ml/difficulty/index.js";
+import { Calibration, type Job, Question, StudentAbility } from "../entities/index.js";
 import { loadBloomHints } from "./bloom-ratings.js";
 import type { Context } from "./context.js";
 import { changeCourse } from "./courses.js";
 import { loadDataset, type StoredDataset } from "./dataset.js";
+import { courseModel, replaceModel, type StoredModel } from "./difficulty-model.js";
 import { replaceEstimates } from "./estimates.js";
-import { enqueueOnce, type JobHandler } from "./jobs.js";
+import { enqueueOnce, type JobHandler, type ReportProgress } from "./jobs.js";
 import { sortFlags } from "./question-review.js";
 import { type CurrentQuestion, questions } from "./questions.js";
 import { inCourse } from "./scope.js";
@@ -25,6 +26,22 @@ export function startCalibration(ctx: Context, courseId: number): Promise<Job> {
 }
 
 export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
+  const current = await courseModel(ctx, courseId);
+  const { stored, analysis, model, modelKept } = await analyzeCourse(ctx, courseId, current, report);
+  await report(0.9, "Saving the results");
+  await changeCourse(ctx, courseId, "CALIBRATE", async () => {
+    if (((await latestCalibration(ctx, courseId))?.revision ?? 0) > stored.course.revision) return;
+    await store(ctx, stored, analysis);
+    if (!modelKept) await replaceModel(ctx, courseId, current, model);
+  });
+};
+
+export async function analyzeCourse(
+  ctx: Context,
+  courseId: number,
+  current: StoredModel | null,
+  report: ReportProgress,
+): Promise<AnalysisResult & { stored: StoredDataset; encoded: Encoded }> {
   await report(0.05, "Reading the responses");
   const stored = await loadDataset(ctx, courseId, { text: true });
   const { course, dataset } = stored;
@@ -34,22 +51,22 @@ export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
   await report(0.3, "Reading the questions");
   const ready = (): Promise<void> =>
     Promise.race([ctx.inference.ready(), sleep(ENCODER_PATIENCE_MS, undefined, { ref: false })]);
-  const encoded = await encodeDataset(ctx.inference, dataset, ready);
+  const encoded = await encodeDataset(ctx.inference, dataset, ready, { currentModel: current?.model });
 
   await report(0.5, "Estimating difficulties");
   const { calibrationMethod: method, attemptRule, levelCuts } = course;
-  const { analysis, model } = await ctx.compute.run("analyze", dataset, encoded, {
+  const result = await ctx.compute.run("analyze", dataset, encoded, {
     method,
     attemptRule,
     anchors,
     priors,
     levelCuts,
     bloomHints: await loadBloomHints(ctx, stored),
+    currentModel: current?.model,
+    modelIds: stored.versions.map(({ questionId }) => String(questionId)),
   });
-
-  await report(0.9, "Saving the results");
-  await changeCourse(ctx, courseId, "CALIBRATE", () => store(ctx, stored, analysis, model));
-};
+  return { ...result, stored, encoded };
+}
 
 /** Each wording's latest measure, unless its question has been rescored since. */
 async function loadAnchors(ctx: Context, { course, versions }: StoredDataset): Promise<(Anchor | null)[]> {
@@ -86,10 +103,8 @@ async function store(
   ctx: Context,
   stored: StoredDataset,
   analysis: Analysis,
-  model: DifficultyModel | null,
 ): Promise<void> {
   const { id: courseId, revision } = stored.course;
-  if (((await latestCalibration(ctx, courseId))?.revision ?? 0) > revision) return;
   const { questions: analyzed, abilities, ...summary } = analysis;
   const [calibration] = await ctx.db.insert(Calibration, [
     { courseId, revision, summary: { ...summary, quizIds: stored.quizIds } },
@@ -129,7 +144,4 @@ async function store(
       return ability && studentIds.has(studentId) ? [{ courseId, studentId, ability }] : [];
     }),
   );
-
-  await ctx.db.manager.delete(TrainedModel, { courseId, kind: "DIFFICULTY" });
-  if (model) await ctx.db.insertMany(TrainedModel, [{ courseId, kind: "DIFFICULTY", data: JSON.stringify(model) }]);
 }

@@ -4,6 +4,7 @@ import { UserError } from "../domain/errors.js";
 const tasks = {
   analyze: async () => (await import("../analysis/analyze.js")).analyze,
   assembleTests: async () => (await import("../analysis/assembly/assemble.js")).assembleTests,
+  contest: async () => (await import("../ml/difficulty/contest.js")).contest,
   findContexts: async () => (await import("../ml/bloom/context.js")).findContexts,
   readMaterial: async () => (await import("../formats/materials/read-material.js")).readMaterial,
   estimateUnanswered: async () => (await import("../analysis/estimate.js")).estimateUnanswered,

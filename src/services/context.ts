@@ -5,9 +5,9 @@ import type { Inference } from "../ml/runtime/inference.js";
 import type { Caller } from "./access.js";
 import type { BankCache } from "./bank-cache.js";
 import type { Compute } from "./compute.js";
+import type { ModelCache } from "./difficulty-model.js";
 import type { Keys } from "./keys.js";
 import type { Grading } from "./marking/graders.js";
-import type { ModelCache } from "./predictions.js";
 
 /** What one process shares among all its requests and jobs. */
 export interface App {
@@ -22,6 +22,8 @@ export interface App {
   bank: BankCache;
   grading: Grading;
   log: Logger;
+  /** Aborted once the process begins to shut down. */
+  stopping: AbortSignal;
 }
 
 /** The first argument of every use case. */

@@ -1,7 +1,7 @@
 import type { Dataset, StudentAlias as Alias } from "../domain/dataset.js";
 import { counted } from "../domain/phrases.js";
 import { ResponseTableBuilder } from "../domain/response-table.js";
-import { ErasedAlias, Installation, Upload } from "../entities/index.js";
+import { ErasedAlias, Installation, TrainedModel, Upload } from "../entities/index.js";
 import { aliasKey } from "../formats/join/students.js";
 import { recordAccess } from "./access-log.js";
 import type { App, Context } from "./context.js";
@@ -17,6 +17,7 @@ export async function eraseStudent(ctx: Context, id: number): Promise<void> {
     await deleteStudents(ctx, courseId, [id], null);
     // A file that waits to be imported may hold them too.
     await ctx.db.manager.delete(Upload, { courseId });
+    await ctx.db.manager.delete(TrainedModel, { courseId });
     await evidenceChanged(ctx, courseId);
   });
   await ctx.inference.forgetPersonalTexts();

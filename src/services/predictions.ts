@@ -1,16 +1,17 @@
 import { setImmediate } from "node:timers/promises";
-import { LRUCache } from "lru-cache";
 import { estimateUnanswered, type UnansweredQuestion } from "../analysis/estimate.js";
-import type { Estimate } from "../domain/analysis.js";
+import type { Estimate, PredictionReasons } from "../domain/analysis.js";
 import { UserError } from "../domain/errors.js";
-import { type Course, TrainedModel } from "../entities/index.js";
-import { type DifficultyModel, encodeQuestions, type QuestionEncodings } from "../ml/difficulty/index.js";
+import type { QuestionContent } from "../domain/question.js";
+import type { Course } from "../entities/index.js";
+import { encodeQuestions, type QuestionEncodings } from "../ml/difficulty/index.js";
+import { reasonsOf } from "../ml/difficulty/reasons.js";
 import { latestCalibration } from "./calibration-results.js";
 import type { Context } from "./context.js";
 import { requireCourse } from "./courses.js";
+import { courseModel } from "./difficulty-model.js";
 import { contextsOf } from "./materials.js";
 import { type QuestionInput, readDraft } from "./question-input.js";
-import { inCourse, scoped } from "./scope.js";
 
 export const MAX_DRAFTS = 10_000;
 /** Up to this many, a request is someone waiting at a keyboard, and is quicker done here than sent to a thread. */
@@ -20,11 +21,13 @@ const DRAFTS_A_TURN = 100;
 /** How many go to a thread at once. Copying them there holds up every other request. */
 const DRAFTS_A_PART = 1000;
 
+export type DraftEstimate = Estimate & { courseId: number; content: QuestionContent };
+
 export async function predictDifficulties(
   ctx: Context,
   courseId: number,
   drafts: QuestionInput[],
-): Promise<Estimate[]> {
+): Promise<DraftEstimate[]> {
   const course = await requireCourse(ctx, courseId, "QUESTIONS_READ");
   if (drafts.length > MAX_DRAFTS) throw new UserError("BAD_USER_INPUT", `Send at most ${MAX_DRAFTS} drafts.`, "drafts");
   const questions: UnansweredQuestion[] = [];
@@ -32,7 +35,8 @@ export async function predictDifficulties(
     if (questions.push({ content: readDraft(draft).content, previous: null }) % DRAFTS_A_TURN === 0)
       await setImmediate();
   }
-  return (await estimateDrafts(ctx, course, questions)).estimates;
+  const { estimates } = await estimateDrafts(ctx, course, questions);
+  return estimates.map((estimate, at) => ({ ...estimate, courseId, content: questions[at].content }));
 }
 
 /** Estimates from the course's current calibration and text model, which it names. */
@@ -43,10 +47,10 @@ export async function estimateDrafts(
 ): Promise<{ estimates: Estimate[]; calibrationId: number | null }> {
   const interactive = questions.length <= INTERACTIVE_DRAFTS;
   const contents = questions.map(({ content }) => content);
-  const model = await courseModel(ctx, course.id);
+  const model = (await courseModel(ctx, course.id))?.model ?? null;
   const encode = async (from: number): Promise<QuestionEncodings | null> =>
     model?.encoder
-      ? encodeQuestions(ctx.inference, contents.slice(from, from + DRAFTS_A_PART), interactive ? "interactive" : "bulk")
+      ? encodeQuestions(ctx.inference, contents.slice(from, from + DRAFTS_A_PART), interactive ? "interactive" : "bulk", model)
       : null;
   const [first, calibration, contexts] = await Promise.all([
     encode(0),
@@ -76,24 +80,23 @@ export async function estimateDrafts(
   return { estimates, calibrationId: calibration?.id ?? null };
 }
 
-async function courseModel(ctx: Context, courseId: number): Promise<DifficultyModel | null> {
-  const rows = inCourse(scoped(ctx, TrainedModel), courseId).andWhere("it.kind = 'DIFFICULTY'");
-  const cached = ctx.models.get(courseId);
-  const row = await rows
-    .select("it.id", "id")
-    .addSelect("CASE WHEN it.id <> :cachedId THEN it.data END", "data")
-    .setParameter("cachedId", cached?.id ?? 0)
-    .getRawOne<{ id: number; data: string | null }>();
-  if (!row) return null;
-  if (row.data === null) return cached!.model;
-  const model = JSON.parse(row.data) as DifficultyModel;
-  ctx.models.set(courseId, { id: row.id, model }, { size: row.data.length });
-  return model;
-}
-
-/** Parsed models by course, up to a total length of their JSON. */
-export type ModelCache = LRUCache<number, { id: number; model: DifficultyModel }>;
-
-export function createModelCache(): ModelCache {
-  return new LRUCache({ maxSize: 200_000_000 });
+/** For saved questions, with their ids, or for drafts. */
+export async function predictionReasons(
+  ctx: Context,
+  courseId: number,
+  subjects: { content: QuestionContent; id: number | null }[],
+): Promise<PredictionReasons[]> {
+  const model = (await courseModel(ctx, courseId))?.model ?? null;
+  const interactive = subjects.length <= INTERACTIVE_DRAFTS;
+  const reasons: PredictionReasons[] = [];
+  for (let from = 0; from < subjects.length; from += DRAFTS_A_TURN) {
+    const part = subjects.slice(from, from + DRAFTS_A_TURN);
+    const contents = part.map(({ content }) => content);
+    const encodings = await encodeQuestions(ctx.inference, contents, interactive ? "interactive" : "bulk");
+    for (const [at, { content, id }] of part.entries()) {
+      reasons.push(reasonsOf(model, content, encodings?.optionCosines[at], id === null ? null : String(id)));
+    }
+    await setImmediate();
+  }
+  return reasons;
 }

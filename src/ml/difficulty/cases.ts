@@ -55,9 +55,10 @@ export function exampleOf(question: QuestionContent, encodings: QuestionEncoding
   return { ...questionFeatures(question), encoding };
 }
 
-export function fingerprints({ content, copyKey }: Pick<Case, "content" | "copyKey">): { copies: string; content: string } {
+/** Equal where all that a model reads of two questions is. */
+export function contentHash(content: QuestionContent): string {
   const read = [content.type, questionParts(content), notesOf(content), content.chapter];
-  return { copies: copyKey.slice(0, 16), content: hash("sha256", JSON.stringify(read)).slice(0, 16) };
+  return hash("sha256", JSON.stringify(read)).slice(0, 16);
 }
 
 export function foldsOf(cases: Case[]): number[] {

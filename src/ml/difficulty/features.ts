@@ -49,6 +49,11 @@ export function questionFeatures(question: QuestionContent): QuestionFeatures {
   };
 }
 
+export function surfaceOf(question: QuestionContent): number[] {
+  const { stem, keys, distractors } = questionParts(question);
+  return surfaceFeatures(question, wordsOf(stem), keys.map(wordsOf), distractors.map(wordsOf));
+}
+
 function surfaceFeatures(
   question: QuestionContent,
   stem: string[],

@@ -1,6 +1,6 @@
 import type { Normal } from "../../domain/difficulty.js";
 import type { QuestionContent } from "../../domain/question.js";
-import { type Case, type DifficultyTarget, fingerprints, foldsOf, originsOf, trainingCases } from "./cases.js";
+import { type Case, contentHash, type DifficultyTarget, foldsOf, originsOf, trainingCases } from "./cases.js";
 import { CrossValidator, FOLD_COUNT, interceptsOf } from "./cross-validation.js";
 import { columnLookup, learnScaling, rowOf, type Scaling, type View } from "./design.js";
 import type { QuestionEncodings } from "./encodings.js";
@@ -49,12 +49,14 @@ export function fitDifficultyModel(
     withoutEncoder: withoutEncoder.predictor,
     withEncoder: withEncoder?.predictor ?? null,
     ensemble: null,
-    known: cases.map(({ content, question, logit, scale }, row) => ({
+    known: cases.map(({ content, question, copyKey, logit, se, scale }, row) => ({
       id: ids[question],
       text: [...content.text.slice(0, 2 * EXCERPT_LENGTH)].slice(0, EXCERPT_LENGTH).join(""),
       logit,
+      se,
       scale,
-      ...fingerprints(cases[row]),
+      copies: copyKey.slice(0, 16),
+      content: contentHash(content),
       heldOut: best.heldOut[row],
     })),
     index: GramIndex.store(

@@ -2,4 +2,4 @@ export type { DifficultyTarget } from "./cases.js";
 export { encodeQuestions, type QuestionEncodings } from "./encodings.js";
 export { fitDifficultyModel, MIN_TRAINING_QUESTIONS } from "./fit.js";
 export type { DifficultyModel } from "./model.js";
-export { predictDifficulty, type PredictedDifficulty } from "./predict.js";
+export { predictDifficulty, type PredictedDifficulty, predictorOf } from "./predict.js";

@@ -31,8 +31,9 @@ export interface KnownQuestion {
   /** The start of its stem. */
   text: string;
   logit: number;
+  se: number;
   scale: string;
-  /** The start of its `copyKey`, and of a hash of all that the model reads of it. */
+  /** The start of its `copyKey`, and its `contentHash`. */
   copies: string;
   content: string;
   /** From a fit that saw neither it nor its copies. */

@@ -9,7 +9,7 @@ import { heldOutFigures, rootMeanSquare } from "./figures.js";
 import { fitNeighbours } from "./kernel/neighbours.js";
 import { type DifficultyModel, type Ensemble, MEMBERS } from "./model.js";
 import { fitNetwork } from "./orms/fit.js";
-import type { QuestionReadings } from "./read-questions.js";
+import type { QuestionReading, QuestionReadings } from "./read-questions.js";
 import { noveltyFactor, precisionOf, predictionSd, residualSd } from "./spread.js";
 
 export interface TrainingData {
@@ -18,8 +18,8 @@ export interface TrainingData {
   questions: QuestionContent[];
   encodings: QuestionEncodings | null;
   targets: (DifficultyTarget | null)[];
-  /** Of all the questions. Null to go without ORMS-BERT. */
-  readings: QuestionReadings | null;
+  /** By question, for those with a target. Null to go without ORMS-BERT. */
+  readings: (Omit<QuestionReadings, "questions"> & { questions: (QuestionReading | null)[] }) | null;
 }
 
 /**
@@ -42,7 +42,7 @@ export async function trainEnsemble(
     readings &&
     (await fitNetwork(
       cases,
-      { ...readings, questions: cases.map(({ question }) => readings.questions[question]) },
+      { ...readings, questions: cases.map(({ question }) => readings.questions[question]!) },
       runs,
       (done) => onProgress(part + (1 - part) * done, "Training ORMS-BERT"),
     ));

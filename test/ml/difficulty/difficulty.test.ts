@@ -1,53 +1,15 @@
 import { describe, expect, it } from "vitest";
-import { questionContent, type QuestionContent } from "../../../src/domain/question.js";
+import { questionContent } from "../../../src/domain/question.js";
 import { coverage } from "../../../src/ml/difficulty/figures.js";
 import {
   fitDifficultyModel,
   predictDifficulty,
   type DifficultyTarget,
-  type QuestionEncodings,
 } from "../../../src/ml/difficulty/index.js";
 import { PENALTIES, ridgePath } from "../../../src/ml/difficulty/ridge.js";
 import { spearman } from "../../../src/psychometrics/rank-correlation.js";
+import { bank } from "../../support/simulated-bank.js";
 
-const WORDS = {
-  en: {
-    easy: "colour",
-    hard: "entropy",
-    filler: "cell atom river stone plant light water force".split(" "),
-    space: " ",
-  },
-  de: {
-    easy: "Größe",
-    hard: "Übergangswahrscheinlichkeit",
-    filler: "Zelle Atom Fluss Stein Licht Kraft".split(" "),
-    space: " ",
-  },
-  zh: { easy: "颜色", hard: "递归", filler: "细胞 原子 河流 石头 植物 光线".split(" "), space: "" },
-};
-
-/** Simulated questions, of which one word adds or takes away a logit, and an encoding that holds a second cause. */
-function bank(
-  count: number,
-  { seed = 1, language = "en" as keyof typeof WORDS, hidden = 0, noise = 0.5, se = 0.2 } = {},
-) {
-  const random = (): number => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff;
-  const normal = (): number => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
-  const { easy, hard, filler, space } = WORDS[language];
-  const width = 12;
-  const values = Float32Array.from({ length: count * width }, normal);
-  const questions: QuestionContent[] = [];
-  const truths: number[] = [];
-  for (let at = 0; at < count; at++) {
-    const isHard = random() < 0.5;
-    const words = Array.from({ length: 7 }, () => filler[Math.floor(random() * filler.length)]);
-    questions.push(questionContent({ text: [...words, isHard ? hard : easy].join(space) }));
-    truths.push((isHard ? 1 : -1) + hidden * values[at * width] + noise * normal());
-  }
-  const targets: DifficultyTarget[] = truths.map((truth) => ({ logit: truth + se * normal(), se, scale: "s" }));
-  const encodings: QuestionEncodings = { encoder: { name: "e", revision: "r1", precision: "int8" }, width, values };
-  return { questions, truths, targets, encodings };
-}
 const means = (predictions: { mean: number }[]): number[] => predictions.map(({ mean }) => mean);
 const average = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
 
@@ -143,8 +105,9 @@ describe("the difficulty model", () => {
 
   it("does not depend on the order of the questions", () => {
     const { questions, targets } = bank(50);
-    const forwards = fitDifficultyModel(questions, null, targets)!;
-    const backwards = fitDifficultyModel(questions.toReversed(), null, targets.toReversed())!;
+    const ids = questions.map((_, at) => `q${at}`);
+    const forwards = fitDifficultyModel(questions, null, targets, ids)!;
+    const backwards = fitDifficultyModel(questions.toReversed(), null, targets.toReversed(), ids.toReversed())!;
     expect(backwards).toEqual({ model: forwards.model, heldOut: forwards.heldOut.toReversed() });
   });
 

@@ -85,7 +85,7 @@ describe("Inference", () => {
     const inference = create({ cacheDir });
     await inference.ready();
     await inference.embed(["an answer", "another"], "bulk");
-    await encodeQuestions(inference, [questionContent({ text: "why" })], "bulk");
+    await inference.embed(["why"], "bulk", "questions");
     const record = bytesIn("question-vectors");
     expect(bytesIn("vectors")).toBe(2 * record);
 
