@@ -208,7 +208,9 @@ export class Encoder {
 
   private async startEngine(plan: Plan, checkpoint = this.checkpoint): Promise<Engine> {
     if (this.stopped) throw new Error("Inference was shut down.");
-    const graph = compileGraph(checkpoint, plan, this.settings.cacheDir, this.report);
+    // A reader starts once the encoder is ready, and must not leave its status saying otherwise.
+    const report = checkpoint.depth ? (): void => undefined : this.report;
+    const graph = compileGraph(checkpoint, plan, this.settings.cacheDir, report);
     const engine = new Engine(plan, checkpoint, this.tokenizer);
     this.engines.add(engine);
     await engine.load(graph);

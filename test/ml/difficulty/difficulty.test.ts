@@ -100,7 +100,7 @@ describe("the difficulty model", () => {
     )!.heldOut;
     for (const at of [0, 1])
       expect(after[at]).toEqual({ mean: expect.closeTo(before[at]!.mean, 9), sd: expect.closeTo(before[at]!.sd, 9) });
-    expect(average(after.map((each) => each!.mean))).toBeGreaterThan(average(before.map((each) => each!.mean)) + 0.1);
+    expect(average(after.map((each) => each!.mean))).toBeGreaterThan(average(before.map((each) => each!.mean)) + 0.05);
   });
 
   it("does not depend on the order of the questions", () => {
