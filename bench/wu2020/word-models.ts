@@ -13,7 +13,7 @@ import { LEVELS } from "./figures.js";
 import type { Split } from "./splits.js";
 import { word2vec } from "./word2vec.js";
 
-const [LENGTH, WIDTH] = [64, 64];
+const [LENGTH, WIDTH] = [48, 64];
 /** The paper's batch of 512 would leave five steps an epoch. */
 const SCHEDULE = { epochs: 6, batchSize: 64, rate: 4e-3, pretrainedRate: 4e-3, decay: 0.1, dropout: 0.3 };
 
@@ -55,9 +55,14 @@ function maxPool(tape: Tape, rows: string, count: number): Part {
   const largest = tape.node("ReduceMax", [byPosition], { axes: [0], keepdims: 0 });
   const shareOut = (gradient: string): string => {
     const hits = tape.node("Cast", [tape.node("Equal", [byPosition, largest])], { to: ELEMENT_TYPES.float32 });
-    return tape.node("Mul", [hits, tape.node("Div", [gradient, tape.node("ReduceSum", [hits, tape.graph.integers(0)])])]);
+    return tape.node("Mul", [hits, tape.node("Div", [gradient, tape.node("ReduceSum", [hits, tape.integers(0)])])]);
   };
   return [tape.record(largest, [byPosition, shareOut]), WIDTH];
+}
+
+function logistic(tape: Tape, x: string): string {
+  const y = tape.node("Sigmoid", [x]);
+  return tape.record(y, [x, (gradient) => tape.node("Mul", [gradient, tape.node("Sub", [y, tape.node("Mul", [y, y])])])]);
 }
 
 /** Kim 2014. */
@@ -88,14 +93,13 @@ function bidirectional(cell: Cell): Reader {
   return (tape, embedded) => {
     const forwards = Array.from({ length: LENGTH }, (_, at) => positions(tape, embedded, at));
     const zeros = tape.node("Mul", [forwards[0], tape.scalar(0)]);
-    const half = (value: string): string => tape.multiply(value, tape.scalar(0.5));
     return [forwards, forwards.toReversed()].map((inputs, direction) => {
       let state = [zeros, zeros];
       const states = inputs.map((input): Part => {
         const gate: Parameters<Cell>[1] = (name, from, squash) => {
           const joined = tape.concat([input, from].map((value) => [value, WIDTH]));
           const score = linear(tape, `${name}${direction}`, joined, 2 * WIDTH, WIDTH);
-          return squash ? tanh(tape, score) : half(tape.add(tanh(tape, half(score)), tape.scalar(1)));
+          return squash ? tanh(tape, score) : logistic(tape, score);
         };
         state = cell(tape, gate, state);
         return [state[0], WIDTH];

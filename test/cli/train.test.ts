@@ -41,7 +41,7 @@ writeTinyEncoder(env.ITEMWISE_ENCODER);
 describe("itemwise train", () => {
   it("writes a model with which analyze estimates drafts for the same students", async () => {
     const trained = JSON.parse((await itemwise(["train", questions, marks, "--out", model, "--json"], env)).stdout);
-    expect(trained).toMatchObject({ model: "ridge-encoder", questions: 40, encoder: { name: "tiny" } });
+    expect(trained).toMatchObject({ questions: 40, encoder: { name: "tiny" }, replaced: true, compared: null });
     expect(trained.rmse).toBeLessThan(trained.baselineRmse / 2);
 
     const analyzed = JSON.parse((await itemwise(["analyze", drafts, "--model", model, "--json"], env)).stdout);
@@ -50,7 +50,15 @@ describe("itemwise train", () => {
     expect(hard.errorRate).toBeGreaterThan(0.25);
     expect(hard.errorRate).toBeLessThan(0.5);
     expect(hard.high - hard.low).toBeLessThan(3);
+    expect(analyzed.questions[1].reasons.similar[0].text).toMatch(/^Derive the part/);
     expect(analyzed.warnings).toEqual([]);
+  });
+
+  it("keeps the model that is there unless the new one does better", async () => {
+    const before = readFileSync(join(model, "difficulty-model.json"), "utf8");
+    const { stdout } = await itemwise(["train", questions, marks, "--out", model], env);
+    expect(stdout).toMatch(/Kept the model in .*, since the new one did no better/);
+    expect(readFileSync(join(model, "difficulty-model.json"), "utf8")).toBe(before);
   });
 
   it("says so when the model's encoder is not in use", async () => {

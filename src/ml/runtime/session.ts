@@ -8,7 +8,7 @@ export class Session {
   private constructor(private readonly session: InferenceSession) {}
 
   static async open(onnx: Uint8Array): Promise<Session> {
-    const options = { graphOptimizationLevel: "basic", intraOpNumThreads: 1, logSeverityLevel: 4 } as const;
+    const options = { graphOptimizationLevel: "disabled", intraOpNumThreads: 1, logSeverityLevel: 4 } as const;
     return new Session(await InferenceSession.create(onnx, options));
   }
 

@@ -43,7 +43,7 @@ export function softmax(tape: Tape, x: string): string {
   return tape.record(y, [
     x,
     (gradient) => {
-      const expected = tape.node("ReduceSum", [tape.node("Mul", [gradient, y]), tape.graph.integers(-1)]);
+      const expected = tape.node("ReduceSum", [tape.node("Mul", [gradient, y]), tape.integers(-1)]);
       return tape.node("Mul", [y, tape.node("Sub", [gradient, expected])]);
     },
   ]);

@@ -84,7 +84,7 @@ export class Sequences {
     const scaled = tape.multiply(queries, tape.scalar(Math.sqrt(heads / width)));
     const scores = tape.product(byHead(this.pad(scaled)), byHead(source.pad(keys)), true);
     const absent = tape.node("Sub", [tape.scalar(1), tape.node("Sign", [source.shares])]);
-    const mask = tape.node("Unsqueeze", [tape.node("Mul", [absent, tape.scalar(MASKED)]), tape.graph.integers(1)]);
+    const mask = tape.node("Unsqueeze", [tape.node("Mul", [absent, tape.scalar(MASKED)]), tape.integers(1)]);
     const context = tape.product(softmax(tape, tape.add(scores, mask)), byHead(source.pad(values)));
     return tape.reshape(tape.transpose(context, [0, 2, 1, 3]), 0, 0, -1);
   }

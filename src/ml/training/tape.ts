@@ -23,7 +23,8 @@ export class Tape {
   private readonly steps: (() => void)[] = [];
 
   constructor(
-    readonly training: boolean,
+    /** Whether the parameters are inputs, and not constants. */
+    private readonly open: boolean,
     private readonly parameters: Map<string, Parameter>,
     readonly seed = 0,
     /** The share of the values that a dropout layer drops. */
@@ -33,7 +34,7 @@ export class Tape {
   parameter(name: string, make: () => Parameter): string {
     return cached(this.declared, name, () => {
       const { shape, values } = cached(this.parameters, name, make);
-      if (!this.training) return this.graph.constant("float32", shape, values);
+      if (!this.open) return this.graph.constant("float32", shape, values);
       this.gradients.set(name, []);
       return this.graph.input(name, "float32", shape);
     });
@@ -46,6 +47,10 @@ export class Tape {
 
   scalar(value: number): string {
     return cached(this.declared, `scalar ${value}`, () => this.graph.constant("float32", [], Float32Array.of(value)));
+  }
+
+  integers(...values: number[]): string {
+    return cached(this.declared, `integers ${values.join()}`, () => this.graph.integers(...values));
   }
 
   record(output: string, ...inputs: [input: string, derivative: Derivative][]): string {
@@ -91,7 +96,7 @@ export class Tape {
     return this.record(
       this.node(operator, [rows, vector]),
       [rows, (gradient) => times(gradient, vector)],
-      [vector, (gradient) => this.node("ReduceSum", [times(gradient, rows), this.graph.integers(0)], { keepdims: 0 })],
+      [vector, (gradient) => this.node("ReduceSum", [times(gradient, rows), this.integers(0)], { keepdims: 0 })],
     );
   }
 
@@ -110,7 +115,7 @@ export class Tape {
 
   /** A 0 keeps that dimension, and a -1 takes what is left. */
   reshape(x: string, ...shape: number[]): string {
-    const output = this.node("Reshape", [x, this.graph.integers(...shape)]);
+    const output = this.node("Reshape", [x, this.integers(...shape)]);
     return this.record(output, [x, (gradient) => this.node("Reshape", [gradient, this.node("Shape", [x])])]);
   }
 
@@ -126,7 +131,7 @@ export class Tape {
       rows,
       (gradient) => {
         const wide = this.node("Cast", [indices], { to: ELEMENT_TYPES.int64 });
-        const places = this.node("Unsqueeze", [wide, this.graph.integers(-1)]);
+        const places = this.node("Unsqueeze", [wide, this.integers(-1)]);
         const zeros = this.node("ConstantOfShape", [this.node("Shape", [rows])]);
         return this.node("ScatterND", [zeros, places, gradient], { reduction: "add" });
       },
@@ -135,11 +140,10 @@ export class Tape {
 
   /** Side by side. Each part comes with its width. */
   concat(parts: [value: string, width: number][]): string {
-    const { graph } = this;
     let end = 0;
     const inputs = parts.map(([value, width]): [string, Derivative] => {
       const range = [end, (end += width), -1];
-      return [value, (gradient) => this.node("Slice", [gradient, ...range.map((each) => graph.integers(each))])];
+      return [value, (gradient) => this.node("Slice", [gradient, ...range.map((each) => this.integers(each))])];
     });
     const values = parts.map(([value]) => value);
     return this.record(this.node("Concat", values, { axis: -1 }), ...inputs);

@@ -35,6 +35,8 @@ export interface Schedule {
 const WARM_UP = 0.1;
 
 export class Trainer<Input> {
+  private forward: Session | undefined;
+
   private constructor(
     private readonly network: Network<Input>,
     private readonly schedule: Schedule,
@@ -58,7 +60,8 @@ export class Trainer<Input> {
     // Under either link, the cross-entropy's gradient is the probability less its target.
     const learned = tape.backward(scores, tape.node("Mul", [tape.node("Sub", [chances, targets]), weights]));
     const session = await Session.open(tape.graph.toBytes());
-    return use(new Trainer(network, schedule, parameters, learned, session)).finally(() => session.release());
+    const trainer = new Trainer(network, schedule, parameters, learned, session);
+    return use(trainer).finally(() => Promise.all([session.release(), trainer.forward?.release()]));
   }
 
   /** The batch's probabilities, row by row, and the gradients of its mean weighted loss. */
@@ -100,25 +103,26 @@ export class Trainer<Input> {
 
   /** The network as it now stands, as an ONNX model that gives probabilities. */
   export(): Uint8Array {
-    const tape = new Tape(false, this.parameters);
-    describe(this.network, tape);
-    return tape.graph.toBytes();
+    return this.forwardGraph(false);
   }
 
-  /** Each input's probabilities, from the exported model. */
+  /** Each input's probabilities, with no dropout. */
   async predict(inputs: Input[]): Promise<Float32Array[]> {
     const { network, schedule } = this;
-    const session = await Session.open(this.export());
-    try {
-      const rows: Float32Array[] = [];
-      for (let from = 0; from < inputs.length; from += schedule.batchSize) {
-        const [chances] = await session.run(network.feeds(inputs.slice(from, from + schedule.batchSize)));
-        for (let at = 0; at < chances.length; at += network.outputs) rows.push(chances.slice(at, at + network.outputs));
-      }
-      return rows;
-    } finally {
-      await session.release();
+    this.forward ??= await Session.open(this.forwardGraph(true));
+    const rows: Float32Array[] = [];
+    for (let from = 0; from < inputs.length; from += schedule.batchSize) {
+      const feeds = network.feeds(inputs.slice(from, from + schedule.batchSize));
+      const [chances] = await this.forward.run({ ...feeds, ...Object.fromEntries(this.parameters) });
+      for (let at = 0; at < chances.length; at += network.outputs) rows.push(chances.slice(at, at + network.outputs));
     }
+    return rows;
+  }
+
+  private forwardGraph(open: boolean): Uint8Array {
+    const tape = new Tape(open, this.parameters);
+    describe(this.network, tape);
+    return tape.graph.toBytes();
   }
 }
 

@@ -86,6 +86,7 @@ export const jobKinds = texts({
   IMPORT: ["Importing", "Import läuft"],
   PASSBACK: ["Sending marks", "Bewertungen werden gesendet"],
   ROSTER: ["Fetching the class list", "Teilnehmerliste wird geladen"],
+  TRAINING: ["Training the predictions", "Vorhersagen werden trainiert"],
   CANVAS_SYNC: ["Syncing with Canvas", "Abgleich mit Canvas"],
   CALIBRATION: ["Updating the figures", "Kennzahlen werden aktualisiert"],
 });

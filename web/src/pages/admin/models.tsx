@@ -66,12 +66,8 @@ const Models = graphql(`
             weight
           }
         }
-        questions(first: 1, sort: RESPONSES, descending: true) {
-          nodes {
-            prediction {
-              model
-            }
-          }
+        difficultyModel {
+          name
         }
       }
     }
@@ -133,7 +129,7 @@ export default function ModelsPage() {
                     {
                       head: t.model,
                       className: "muted",
-                      cell: ({ questions }) => questions.nodes[0]?.prediction?.model ?? t.untrained,
+                      cell: ({ difficultyModel }) => difficultyModel?.name ?? t.untrained,
                     },
                     {
                       head: t.updated,
@@ -143,9 +139,9 @@ export default function ModelsPage() {
                     {
                       head: t.weight,
                       kind: "number",
-                      cell: ({ calibration, questions }) =>
+                      cell: ({ calibration, difficultyModel }) =>
                         decimal(
-                          questions.nodes[0]?.prediction &&
+                          difficultyModel &&
                             calibration?.sourceWeights.find(({ source }) => source === "TEXT_MODEL")?.weight,
                         ),
                     },

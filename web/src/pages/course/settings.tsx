@@ -8,6 +8,7 @@ import { texts } from "../../i18n";
 import { levels, words } from "../../i18n/words";
 import { CourseDataActions } from "../admin/course-data";
 import { Tokens } from "../admin/tokens";
+import { TextModelCard } from "./text-model";
 
 const t = texts({
   title: ["Settings", "Einstellungen"],
@@ -71,6 +72,7 @@ export default function SettingsPage() {
       <Loaded query={useData(Settings, { id: course.id })}>
         {({ course }) => course && <SettingsForm course={course} />}
       </Loaded>
+      <TextModelCard />
       <Tokens courseId={course.id} />
       <Card title={t.data} lead={t.dataHow}>
         <CourseDataActions course={course} onDeleted={() => navigate("/")} />

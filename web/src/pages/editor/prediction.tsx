@@ -8,6 +8,7 @@ import { texts } from "../../i18n";
 import { levels, processes } from "../../i18n/words";
 import { BloomSummary } from "../question/bloom";
 import { DifficultySummary, Sources } from "../question/evidence";
+import { LevelChances, Reasons } from "../question/reasons";
 
 const t = texts({
   title: ["How hard will it be?", "Wie schwer wird sie?"],
@@ -24,6 +25,12 @@ const Predict = graphql(`
     difficultyPredictions(courseId: $courseId, drafts: [$draft]) {
       difficulty {
         ...DifficultyParts
+      }
+      prediction {
+        levelProbabilities
+      }
+      reasons {
+        ...ReasonParts
       }
       sources {
         source
@@ -51,7 +58,7 @@ export function Prediction({ draft: typed }: { draft: QuestionDraftInput }) {
   return (
     <div className="stack">
       <Loaded query={query}>
-        {({ difficultyPredictions: [{ difficulty, sources, bloom }] }) => (
+        {({ difficultyPredictions: [{ difficulty, prediction, reasons, sources, bloom }] }) => (
           <>
             <p className="unseen" role="status">
               {levels[difficulty.level]}, {bloom && processes[bloom.process]}
@@ -59,7 +66,9 @@ export function Prediction({ draft: typed }: { draft: QuestionDraftInput }) {
             <Card title={t.title}>
               <DifficultySummary difficulty={difficulty} />
               <Sources sources={sources} />
+              {prediction && difficulty.basis !== "UNINFORMED" && <LevelChances chances={prediction.levelProbabilities} />}
             </Card>
+            <Reasons reasons={reasons} />
             {bloom && (
               <Card title={t.bloom}>
                 <BloomSummary bloom={bloom} />

@@ -23,6 +23,7 @@ import {
 } from "../../components";
 import { count, dateTime, decimal, labelOf, number, percent, texts } from "../../i18n";
 import { processes, questionTypes, reliabilityInWords, words } from "../../i18n/words";
+import { TrainingOffer } from "../course/text-model";
 import { ExportDialog } from "../export/export-dialog";
 import { HowToExport } from "../import/how-to-export";
 import { Attention } from "./attention";
@@ -140,6 +141,7 @@ function Filled({ course }: { course: Overview }) {
           <ServerText>{failure.message}</ServerText>
         </Note>
       )}
+      <TrainingOffer />
       <div className="columns">
         <Attention course={course} />
         <div className="stack">

@@ -13,6 +13,7 @@ import { Content } from "./content";
 import { DifficultyCard } from "./evidence";
 import { Flags } from "./flags";
 import { type Question, QuestionDocument } from "./operations";
+import { SavedReasons } from "./reasons";
 import { NearMisses, Rescored } from "./rescoring";
 import { type Remedy, RemedyDialog, RemedyList } from "./remedies";
 
@@ -68,6 +69,7 @@ function Found({ question }: { question: Question }) {
         </div>
         <div className="stack">
           <DifficultyCard question={question} />
+          {question.difficulty?.basis !== "MEASURED" && <SavedReasons id={question.id} />}
           <BloomCard question={question} />
           <RemedyList question={question} onRemedy={setRemedy} />
         </div>
