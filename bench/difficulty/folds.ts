@@ -18,7 +18,9 @@ export async function crossValidate(
   const tested: RatedQuestion[] = [];
   const [fromFull, fromQuick]: Normal[][] = [[], []];
   for (let fold = 0; fold < FOLDS; fold++) {
-    const [test, training] = [true, false].map((held) => bank.filter((_, at) => (folds.get(keys[at]) === fold) === held));
+    const [test, training] = [true, false].map((held) =>
+      bank.filter((_, at) => (folds.get(keys[at]) === fold) === held),
+    );
     const { full, quick } = await trainOn(inference, training);
     tested.push(...test);
     fromFull.push(...(await predictWith(inference, full, test)));

@@ -29,7 +29,8 @@ export async function run(args: string[]): Promise<void> {
     transfer: (inference) => transferTable(inference, naep, dtQdcQuestions()),
     scale: async (inference) => ({ [values.size]: await timeTraining(inference, naep, Number(values.size)) }),
   };
-  if (positionals.some((part) => !parts[part])) throw new Error(`The parts are ${Object.keys(parts).join(", ")} and ship.`);
+  if (positionals.some((part) => !parts[part]))
+    throw new Error(`The parts are ${Object.keys(parts).join(", ")} and ship.`);
 
   const results: Record<string, object> = {};
   await withEncoder({ precision: values.precision as Precision | undefined }, async (inference) => {

@@ -39,5 +39,8 @@ export function trainShipped(bank: RatedQuestion[]): ShippedModel {
   }
   const best = losses.indexOf(Math.min(...losses));
   const coefficients = ridgePath(regression, new Float64Array(bank.length).fill(1))[best].coefficients();
-  return { regression: storeRegression(scaling, coefficients, PENALTIES[best]), explained: 1 - losses[best] / losses[0] };
+  return {
+    regression: storeRegression(scaling, coefficients, PENALTIES[best]),
+    explained: 1 - losses[best] / losses[0],
+  };
 }

@@ -73,5 +73,7 @@ export function logitFigures(
 }
 
 export function rounded<Figures extends Record<string, number>>(figures: Figures): Figures {
-  return Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, Number(value.toFixed(3))])) as Figures;
+  return Object.fromEntries(
+    Object.entries(figures).map(([name, value]) => [name, Number(value.toFixed(3))]),
+  ) as Figures;
 }

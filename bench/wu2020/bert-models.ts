@@ -39,7 +39,11 @@ function bert(shape: OrmsShape, tagged: boolean): Network<OrmsInput> {
       ...tagFeeds(batch),
     }),
     build: (tape) =>
-      classify(tape, [summary(tape, encode(tape, "text", shape)), ...(tagged ? tagParts(tape, shape.tags) : [])], LEVELS),
+      classify(
+        tape,
+        [summary(tape, encode(tape, "text", shape)), ...(tagged ? tagParts(tape, shape.tags) : [])],
+        LEVELS,
+      ),
   };
 }
 

@@ -31,7 +31,9 @@ function wordNetwork(read: Reader, vectors: Float32Array, tags: TagValues): Netw
     link: "Softmax",
     feeds(batch) {
       const values = new Int32Array(LENGTH * batch.length);
-      batch.forEach(({ words }, row) => words.slice(0, LENGTH).forEach((word, at) => (values[at * batch.length + row] = word)));
+      batch.forEach(({ words }, row) =>
+        words.slice(0, LENGTH).forEach((word, at) => (values[at * batch.length + row] = word)),
+      );
       return { words: { values, shape: [LENGTH, batch.length] }, ...tagFeeds(batch) };
     },
     build(tape) {
@@ -62,7 +64,10 @@ function maxPool(tape: Tape, rows: string, count: number): Part {
 
 function logistic(tape: Tape, x: string): string {
   const y = tape.node("Sigmoid", [x]);
-  return tape.record(y, [x, (gradient) => tape.node("Mul", [gradient, tape.node("Sub", [y, tape.node("Mul", [y, y])])])]);
+  return tape.record(y, [
+    x,
+    (gradient) => tape.node("Mul", [gradient, tape.node("Sub", [y, tape.node("Mul", [y, y])])]),
+  ]);
 }
 
 /** Kim 2014. */

@@ -44,11 +44,7 @@ export interface AnalysisResult {
 }
 
 /** The main job, which the command line and the server share: evidence in, an estimate for every question out. */
-export function analyze(
-  dataset: Dataset,
-  encoded: Encoded,
-  settings: AnalysisSettings,
-): AnalysisResult {
+export function analyze(dataset: Dataset, encoded: Encoded, settings: AnalysisSettings): AnalysisResult {
   const evidence = gatherEvidence(dataset, settings.attemptRule, settings.bloomHints);
   return joinEvidence(dataset, encoded, settings, evidence, shippedWeights());
 }
@@ -80,7 +76,12 @@ export function joinEvidence(
   const model = settings.model ?? (modelKept ? currentModel : (fit?.model ?? null));
   const borrowed = known.every((each) => each === null) ? settings.trainedOn : undefined;
   const { scales } = borrowed ?? calibration;
-  const predictions = predictFromText(contents, encoded.questions, { scales, model, levelCuts }, (row) => !fit?.heldOut[row]);
+  const predictions = predictFromText(
+    contents,
+    encoded.questions,
+    { scales, model, levelCuts },
+    (row) => !fit?.heldOut[row],
+  );
   const previous = previousMeasures(dataset, calibration);
   const questions = dataset.questions.map(({ content, supersededBy, inherited }, index) => {
     const statistics = calibration.questions[index];
@@ -123,7 +124,9 @@ export function joinEvidence(
   const analyzed = questions.map(({ content, supersededBy, statistics }, index): AnalyzedQuestion => {
     const { difficulty, sources, prediction } = {
       prediction: questions[index].prediction,
-      ...(measured[index] ?? stated[index] ?? unansweredEstimate({ ...questions[index], scores: scores[index] }, course)),
+      ...(measured[index] ??
+        stated[index] ??
+        unansweredEstimate({ ...questions[index], scores: scores[index] }, course)),
     };
     // A wrong key explains a question's hardness, and one fault should ask for one action.
     const miskeyed = statistics.flags.some(({ code }) => code === "MISKEY" || code === "NEGATIVE_DISCRIMINATION");

@@ -1,10 +1,6 @@
 import type { Dataset } from "../domain/dataset.js";
 import type { Notice } from "../domain/errors.js";
-import {
-  encodeQuestions,
-  MIN_TRAINING_QUESTIONS,
-  type QuestionEncodings,
-} from "../ml/difficulty/index.js";
+import { encodeQuestions, MIN_TRAINING_QUESTIONS, type QuestionEncodings } from "../ml/difficulty/index.js";
 import type { Inference } from "../ml/runtime/inference.js";
 import type { AnalysisSettings } from "./analyze.js";
 

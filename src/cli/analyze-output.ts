@@ -29,16 +29,18 @@ type Reasons = (PredictionReasons | null)[];
 
 export function analysisJson(dataset: Dataset, analysis: Analysis, groups: StudentGroups, reasons: Reasons): string {
   const fields = fieldsFor(groups, analysis.abilities);
-  const questions = current(analysis.questions).map(({ id, content, statistics, difficulty, prediction, evidence, row }) => {
-    const { name, text, type } = content;
-    const { sources, variation } = evidence;
-    const answerSimilarity = variation?.similarity ?? null;
-    // A bare column of marks has no wording to read its levels from.
-    const bloom = evidence.bloom ?? { process: null, knowledge: null };
-    const fieldDifficulty = fieldDifficulties(fields, statistics.measure);
-    const estimate = { difficulty, sources, prediction, reasons: reasons[row], bloom, answerSimilarity, variation };
-    return { id, name, text, type, ...estimate, ...statistics, fieldDifficulty };
-  });
+  const questions = current(analysis.questions).map(
+    ({ id, content, statistics, difficulty, prediction, evidence, row }) => {
+      const { name, text, type } = content;
+      const { sources, variation } = evidence;
+      const answerSimilarity = variation?.similarity ?? null;
+      // A bare column of marks has no wording to read its levels from.
+      const bloom = evidence.bloom ?? { process: null, knowledge: null };
+      const fieldDifficulty = fieldDifficulties(fields, statistics.measure);
+      const estimate = { difficulty, sources, prediction, reasons: reasons[row], bloom, answerSimilarity, variation };
+      return { id, name, text, type, ...estimate, ...statistics, fieldDifficulty };
+    },
+  );
   return calibrationDocument(dataset, analysis, { study: analysis.study, questions });
 }
 

@@ -38,9 +38,13 @@ export const analyzeCommand = withCalibrationOptions(new Command("analyze"))
     await writeOut(options.out, files, dataset, analysis);
     const { reasonsOf } = await import("../ml/difficulty/reasons.js");
     const reasons = analysis.questions.map(({ id, content, difficulty, prediction }, row) =>
-      prediction && difficulty.basis !== "MEASURED" ? reasonsOf(model, content, encodings?.optionCosines[row], id) : null,
+      prediction && difficulty.basis !== "MEASURED"
+        ? reasonsOf(model, content, encodings?.optionCosines[row], id)
+        : null,
     );
-    console.log(options.json ? analysisJson(dataset, analysis, groups, reasons) : analysisText(analysis, groups, reasons));
+    console.log(
+      options.json ? analysisJson(dataset, analysis, groups, reasons) : analysisText(analysis, groups, reasons),
+    );
   });
 
 export async function analyzeFiles(

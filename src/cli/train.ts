@@ -57,7 +57,12 @@ async function train(
 
     // A model that cannot be read is no loss.
     const current = (await folder.readModel(out).catch(() => null))?.model ?? null;
-    const outcome = contest(current, model, questions, current && (await encodeQuestions(inference, questions, "bulk", current)));
+    const outcome = contest(
+      current,
+      model,
+      questions,
+      current && (await encodeQuestions(inference, questions, "bulk", current)),
+    );
     const { scales, prior, warnings } = fit.analysis;
     if (outcome.replaced) folder.writeModel(out, { model, trainedOn: { scales, prior } });
     return { ...trainingReport(model, outcome), warnings: warnings.map(({ message }) => message) };
@@ -70,7 +75,9 @@ function describe(report: TrainingReport, folder: string): string[] {
   return [
     `Trained ${model} on ${questions} questions. On questions that were held out:`,
     `  Typical error (RMSE)      ${rmse.toFixed(2)} logits, against ${baselineRmse.toFixed(2)} for guessing the mean`,
-    ...members.map(({ name, rmse, share }) => `    ${`${name} alone`.padEnd(24)}${rmse.toFixed(2)}, with a share of ${share}`),
+    ...members.map(
+      ({ name, rmse, share }) => `    ${`${name} alone`.padEnd(24)}${rmse.toFixed(2)}, with a share of ${share}`,
+    ),
     `  Rank correlation          ${spearman?.toFixed(2) ?? "none"}`,
     `  Inside the 95% interval   ${Math.round(100 * coverage)}%`,
     ...(rmse < 0.99 * baselineRmse ? [] : ["The text of these questions says little about their difficulty so far."]),

@@ -1,4 +1,17 @@
-import { Arg, Ctx, Field, FieldResolver, Float, GraphQLISODateTime, InputType, Int, Mutation, ObjectType, Resolver, Root } from "type-graphql";
+import {
+  Arg,
+  Ctx,
+  Field,
+  FieldResolver,
+  Float,
+  GraphQLISODateTime,
+  InputType,
+  Int,
+  Mutation,
+  ObjectType,
+  Resolver,
+  Root,
+} from "type-graphql";
 import type { Course, Job } from "../entities/index.js";
 import type { ModelSummary, TrainingReport } from "../ml/difficulty/report.js";
 import { latestCalibrations } from "../services/calibration-results.js";
@@ -24,7 +37,10 @@ class MemberType {
   rmse!: number;
 }
 
-@ObjectType("DifficultyModel", doc("A model that predicts difficulty from text, with its figures on held-out questions."))
+@ObjectType(
+  "DifficultyModel",
+  doc("A model that predicts difficulty from text, with its figures on held-out questions."),
+)
 class DifficultyModelType {
   @Field(() => String, { name: "name", description: "As its predictions give it." })
   model!: string;

@@ -43,11 +43,19 @@ class PredictionReasonsType {
     return (await Promise.all(similar.map(load))).flat();
   }
 
-  @Field(() => [ConfusableOptionsType], { name: "confusableOptions", description: "Up to three, the most alike first." })
+  @Field(() => [ConfusableOptionsType], {
+    name: "confusableOptions",
+    description: "Up to three, the most alike first.",
+  })
   confusable!: ConfusableOptions[];
 }
 
-function reasonsOf(ctx: Context, courseId: number, content: QuestionContent, id: number | null): Promise<PredictionReasons> {
+function reasonsOf(
+  ctx: Context,
+  courseId: number,
+  content: QuestionContent,
+  id: number | null,
+): Promise<PredictionReasons> {
   return batched(ctx, [predictionReasons, String(courseId)], { content, id }, (subjects) =>
     predictionReasons(ctx, courseId, [...subjects]),
   );
@@ -63,7 +71,10 @@ class DraftEstimateType extends EstimateType {
 
 @Resolver(() => QuestionType)
 export class PredictionResolver {
-  @Query(() => [DraftEstimateType], doc("Estimates questions that are not saved, in the order given. It stores nothing."))
+  @Query(
+    () => [DraftEstimateType],
+    doc("Estimates questions that are not saved, in the order given. It stores nothing."),
+  )
   difficultyPredictions(
     @Ctx() ctx: Context,
     @Arg("courseId", () => ID, doc("The course whose model and scale to use.")) courseId: string,
@@ -73,7 +84,10 @@ export class PredictionResolver {
   }
 
   @FieldResolver(() => PredictionReasonsType, doc("Like questions, and options that are easily confused."))
-  predictionReasons(@Root() { courseId, content, id }: CurrentQuestion, @Ctx() ctx: Context): Promise<PredictionReasons> {
+  predictionReasons(
+    @Root() { courseId, content, id }: CurrentQuestion,
+    @Ctx() ctx: Context,
+  ): Promise<PredictionReasons> {
     return reasonsOf(ctx, courseId, content, id);
   }
 }

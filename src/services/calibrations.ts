@@ -99,11 +99,7 @@ async function loadPriors(ctx: Context, { course, dataset, versions }: StoredDat
 }
 
 /** The course may have changed during the fit, so only what still applies is kept. */
-async function store(
-  ctx: Context,
-  stored: StoredDataset,
-  analysis: Analysis,
-): Promise<void> {
+async function store(ctx: Context, stored: StoredDataset, analysis: Analysis): Promise<void> {
   const { id: courseId, revision } = stored.course;
   const { questions: analyzed, abilities, ...summary } = analysis;
   const [calibration] = await ctx.db.insert(Calibration, [

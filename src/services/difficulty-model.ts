@@ -45,7 +45,10 @@ export async function replaceModel(
   beaten: StoredModel | null,
   model: DifficultyModel | null,
 ): Promise<boolean> {
-  const holder = await ctx.db.manager.findOne(TrainedModel, { select: { id: true }, where: { courseId, kind: "DIFFICULTY" } });
+  const holder = await ctx.db.manager.findOne(TrainedModel, {
+    select: { id: true },
+    where: { courseId, kind: "DIFFICULTY" },
+  });
   if (holder?.id !== beaten?.id) return false;
   await storeTrained(ctx, courseId, "DIFFICULTY", model);
   await storeTrained(ctx, courseId, "DIFFICULTY_SUMMARY", model && summaryOf(model));
@@ -53,7 +56,12 @@ export async function replaceModel(
 }
 
 /** A course has at most one of each kind. */
-export async function storeTrained(ctx: Context, courseId: number, kind: TrainedModel["kind"], value: object | null): Promise<void> {
+export async function storeTrained(
+  ctx: Context,
+  courseId: number,
+  kind: TrainedModel["kind"],
+  value: object | null,
+): Promise<void> {
   await ctx.db.manager.delete(TrainedModel, { courseId, kind });
   if (value) await ctx.db.insertMany(TrainedModel, [{ courseId, kind, data: JSON.stringify(value) }]);
 }

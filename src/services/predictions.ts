@@ -50,7 +50,12 @@ export async function estimateDrafts(
   const model = (await courseModel(ctx, course.id))?.model ?? null;
   const encode = async (from: number): Promise<QuestionEncodings | null> =>
     model?.encoder
-      ? encodeQuestions(ctx.inference, contents.slice(from, from + DRAFTS_A_PART), interactive ? "interactive" : "bulk", model)
+      ? encodeQuestions(
+          ctx.inference,
+          contents.slice(from, from + DRAFTS_A_PART),
+          interactive ? "interactive" : "bulk",
+          model,
+        )
       : null;
   const [first, calibration, contexts] = await Promise.all([
     encode(0),

@@ -60,7 +60,7 @@ export const trainModel: JobHandler = async (ctx, { courseId, payload }, report)
   ).finally(() => reported);
 
   await report(0.95, "Comparing it with the model in use");
-  for (let settled = false; !settled; ) {
+  for (let settled = false; !settled;) {
     const current = await courseModel(ctx, courseId);
     const encodings = await encodeQuestions(ctx.inference, questions, "bulk", current?.model);
     const outcome = await ctx.compute.run("contest", current?.model ?? null, model, questions, encodings);

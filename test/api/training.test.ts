@@ -35,7 +35,11 @@ async function addStatements(courseId: string, from: number, count: number) {
   const lines = Array.from({ length: count }, (_, at) => {
     const [ice, holds] = [at % 2 === 0, at % 4 < 2];
     const errorRate = (ice === holds ? 0.08 : 0.55) + 0.1 * random.next();
-    return JSON.stringify({ id: `q${from + at}`, ...statement(`${ice ? "Ice" : "Fire"} ${from + at}`, holds), errorRate });
+    return JSON.stringify({
+      id: `q${from + at}`,
+      ...statement(`${ice ? "Ice" : "Fire"} ${from + at}`, holds),
+      errorRate,
+    });
   });
   const uploadIds = [await server.admin.upload(courseId, `from-${from}.jsonl`, lines.join("\n"))];
   await server.admin.mutate("importCreate", { courseId, uploadIds, commit: true });
@@ -73,7 +77,11 @@ describe("training a course's model", () => {
   it("is offered, replaces a worse model, survives calibrations, and never gives way to one that is no better", async () => {
     const courseId = await server.course();
     await addStatements(courseId, 0, 104);
-    const { question } = await server.admin.mutate("questionCreate", { courseId, ...statement("Ice 900", false) }, "question { id }");
+    const { question } = await server.admin.mutate(
+      "questionCreate",
+      { courseId, ...statement("Ice 900", false) },
+      "question { id }",
+    );
     expect(await state(courseId)).toMatchObject({ trainingAdvised: true, difficultyModel: { name: "ridge-encoder" } });
 
     const trained = await train(courseId, 1);
@@ -109,7 +117,9 @@ describe("training a course's model", () => {
   it("leaves a course with no history to the shipped model, and says why it cannot train", async () => {
     const courseId = await server.course();
     const options = ["a rise in price", "a rise in prices", "9"].map((text, at) => ({ text, correct: at === 0 }));
-    const [{ difficulty, prediction, reasons }] = await predict(courseId, [{ type: "SINGLE_CHOICE", text: "Why?", options }]);
+    const [{ difficulty, prediction, reasons }] = await predict(courseId, [
+      { type: "SINGLE_CHOICE", text: "Why?", options },
+    ]);
     expect([difficulty.basis, prediction.model]).toEqual(["UNINFORMED", "shipped-surface"]);
     expect(prediction.high - prediction.low).toBeGreaterThan(4.5);
     expect(reasons.confusableOptions[0]).toEqual({ key: "a rise in price", distractor: "a rise in prices" });

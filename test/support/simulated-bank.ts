@@ -36,6 +36,12 @@ export function bank(
     truths.push((isHard ? 1 : -1) + hidden * values[at * width] + noise * normal());
   }
   const targets: DifficultyTarget[] = truths.map((truth) => ({ logit: truth + se * normal(), se, scale: "s" }));
-  const encodings: QuestionEncodings = { encoder: { name: "e", revision: "r1", precision: "int8" }, width, values, optionCosines: [], network: null };
+  const encodings: QuestionEncodings = {
+    encoder: { name: "e", revision: "r1", precision: "int8" },
+    width,
+    values,
+    optionCosines: [],
+    network: null,
+  };
   return { questions, truths, targets, encodings };
 }

@@ -55,13 +55,17 @@ export async function encodeQuestions(
     await setImmediate();
     if (!network) return true;
     const own = network.topLayers > 0 ? await read(from, network.topLayers) : part;
-    if (own) deviations.push(...(await runNetwork(inference, network, questions.slice(from, from + QUESTIONS_A_PART), own)));
+    if (own)
+      deviations.push(...(await runNetwork(inference, network, questions.slice(from, from + QUESTIONS_A_PART), own)));
     return own !== null;
   };
   for (let from = 0; from < questions.length; from += QUESTIONS_A_PART) {
     if (!readings) return null;
     const next = from + QUESTIONS_A_PART;
-    const [whole, following] = await Promise.all([digest(from, readings), next < questions.length ? read(next, 0) : null]);
+    const [whole, following] = await Promise.all([
+      digest(from, readings),
+      next < questions.length ? read(next, 0) : null,
+    ]);
     if (!whole) return null;
     readings = following as typeof readings | null;
   }

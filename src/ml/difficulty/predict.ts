@@ -41,7 +41,8 @@ export function predictorOf(
     const origin = model.scales[group]?.mean ?? overallMean;
     const { deviation = 0, novelty = 1 } = neighbours ? guessFromNeighbours(neighbours, question, example) : {};
     const learned = network ? usable!.network!.deviations[row] : 0;
-    const mean = origin + shares.ridge * (ridge - origin) + shares.neighbours * deviation + shares["orms-bert"] * learned;
+    const mean =
+      origin + shares.ridge * (ridge - origin) + shares.neighbours * deviation + shares["orms-bert"] * learned;
     return { mean, sd: predictionSd(ensemble.sd * noveltyFactor(novelty), scaleSize), model: model.name };
   };
 }

@@ -24,7 +24,11 @@ export function reasonsOf(
   };
 }
 
-function similarQuestions({ index, known }: DifficultyModel, question: QuestionContent, own: string | null): SimilarQuestion[] {
+function similarQuestions(
+  { index, known }: DifficultyModel,
+  question: QuestionContent,
+  own: string | null,
+): SimilarQuestion[] {
   const cosines = opened(index, () => new GramIndex(index)).cosines(questionFeatures(question).ngrams);
   const rows: number[] = [];
   cosines.forEach((cosine, row) => cosine >= LEAST_SIMILARITY && known[row].id !== own && rows.push(row));

@@ -50,7 +50,11 @@ export async function trainEnsemble(
   const rows = cases.map(({ logit, se, scale }, row) => {
     const origin = origins[folds[row]](scale);
     const { deviation, novelty } = neighbours.heldOut[row];
-    const guesses = [model.known[row].heldOut.mean - origin.mean, deviation, ...(network ? [network.heldOut[row]] : [])];
+    const guesses = [
+      model.known[row].heldOut.mean - origin.mean,
+      deviation,
+      ...(network ? [network.heldOut[row]] : []),
+    ];
     return { guesses, deviation: logit - origin.mean, weight: precisionOf(se), se, origin, novelty };
   });
   const blends = origins.map((_, fold) => {

@@ -15,7 +15,8 @@ const api = {
     let reported = -1;
     return trainEnsemble(data, (done, step) => {
       if (Atomics.load(stop, 0)) throw new Error("Training was stopped.");
-      if (done >= reported + 0.02) parentPort!.postMessage({ event: { done: (reported = done), step } satisfies TrainingEvent });
+      if (done >= reported + 0.02)
+        parentPort!.postMessage({ event: { done: (reported = done), step } satisfies TrainingEvent });
     });
   },
 };

@@ -1,11 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { questionContent } from "../../../src/domain/question.js";
 import { coverage } from "../../../src/ml/difficulty/figures.js";
-import {
-  fitDifficultyModel,
-  predictDifficulty,
-  type DifficultyTarget,
-} from "../../../src/ml/difficulty/index.js";
+import { fitDifficultyModel, predictDifficulty, type DifficultyTarget } from "../../../src/ml/difficulty/index.js";
 import { PENALTIES, ridgePath } from "../../../src/ml/difficulty/ridge.js";
 import { spearman } from "../../../src/psychometrics/rank-correlation.js";
 import { bank } from "../../support/simulated-bank.js";

@@ -176,7 +176,10 @@ describe("what a prediction says", () => {
   });
 
   it("names the distractors that are close to a key, by the encoder or else by their words", () => {
-    const question = questionContent({ text: "Why?", options: options("the rate goes up", "the rate goes down", "luck") });
+    const question = questionContent({
+      text: "Why?",
+      options: options("the rate goes up", "the rate goes down", "luck"),
+    });
     const close = (cosines) => reasonsOf(null, question, cosines, null).confusable.map(({ distractor }) => distractor);
     expect(close(undefined)).toEqual(["the rate goes down"]);
     expect(close([[0.95, 0.5]])).toEqual(["luck"]);

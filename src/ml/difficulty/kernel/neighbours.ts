@@ -61,7 +61,9 @@ export function fitNeighbours(
     return { rows, profiles, stored, library: new Library(stored) };
   });
 
-  const spans = shelves.flatMap((shelf) => partsOf([...shelf.rows.keys()], PATCH_SIZE).map((span) => ({ shelf, span })));
+  const spans = shelves.flatMap((shelf) =>
+    partsOf([...shelf.rows.keys()], PATCH_SIZE).map((span) => ({ shelf, span })),
+  );
   const patches = partsOf(spans, Math.ceil(spans.length / MAX_PATCHES)).map(([{ shelf, span }]) => ({
     rows: span.map((at) => shelf.rows[at]),
     terms: span.map((at) => shelf.library.compare(shelf.profiles[at], span[0], at + 1)),
@@ -121,7 +123,11 @@ function guess(column: Float32Array, pulls: ArrayLike<number>, variances: Float3
   return { deviation: dot(column, pulls), novelty: 1 - Math.min(1, closest) ** 2 };
 }
 
-export function guessFromNeighbours(stored: StoredNeighbours, content: QuestionContent, example: Example): NeighbourGuess {
+export function guessFromNeighbours(
+  stored: StoredNeighbours,
+  content: QuestionContent,
+  example: Example,
+): NeighbourGuess {
   const key = sortKey(content);
   const shelf = stored.shelves.findLast(({ first }) => first <= key) ?? stored.shelves[0];
   const profiler = opened(stored.profiler, () => new Profiler(stored.profiler));

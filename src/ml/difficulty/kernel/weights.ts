@@ -37,7 +37,12 @@ export function learnWeights(patches: Patch[], totalVariance: number): KernelWei
 }
 
 /** For each kernel K: αᵀKα, which is what more of it would gain, and the trace of K over the covariance, its cost. */
-function addGradient({ terms, deviations, noises }: Patch, weights: number[], fits: Float64Array, costs: Float64Array): void {
+function addGradient(
+  { terms, deviations, noises }: Patch,
+  weights: number[],
+  fits: Float64Array,
+  costs: Float64Array,
+): void {
   const matrix = terms.map((row) => covariances(row, weights));
   matrix.forEach((row, at) => (row[at] += weights[TERM_COUNT] + noises[at]));
   const precision = inverse(matrix);

@@ -28,7 +28,10 @@ export async function fitNetwork(
   const shape = ormsShape(contents, readings);
   const network = ormsBert(shape, LEVELS);
   const inputs = contents.map((content, at) => ormsInput(content, readings.questions[at], shape.tags, MAX_TOKENS));
-  const epochs = Math.min(BUDGET.mostEpochs, Math.max(BUDGET.fewestEpochs, Math.round(BUDGET.questions / cases.length)));
+  const epochs = Math.min(
+    BUDGET.mostEpochs,
+    Math.max(BUDGET.fewestEpochs, Math.round(BUDGET.questions / cases.length)),
+  );
 
   const heldOut = new Array<number>(cases.length);
   let stored!: StoredNetwork;

@@ -24,7 +24,9 @@ function tagsOf(content: QuestionContent): string[] {
 
 export function tagValues(contents: QuestionContent[]): TagValues {
   const all = contents.map(tagsOf);
-  return Object.fromEntries(TAGS.map((tag, at) => [tag, [...new Set(all.map((tags) => tags[at]))].sort()])) as TagValues;
+  return Object.fromEntries(
+    TAGS.map((tag, at) => [tag, [...new Set(all.map((tags) => tags[at]))].sort()]),
+  ) as TagValues;
 }
 
 export function tagIndices(content: QuestionContent, values: TagValues): number[] {

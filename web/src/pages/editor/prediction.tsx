@@ -66,7 +66,9 @@ export function Prediction({ draft: typed }: { draft: QuestionDraftInput }) {
             <Card title={t.title}>
               <DifficultySummary difficulty={difficulty} />
               <Sources sources={sources} />
-              {prediction && difficulty.basis !== "UNINFORMED" && <LevelChances chances={prediction.levelProbabilities} />}
+              {prediction && difficulty.basis !== "UNINFORMED" && (
+                <LevelChances chances={prediction.levelProbabilities} />
+              )}
             </Card>
             <Reasons reasons={reasons} />
             {bloom && (
