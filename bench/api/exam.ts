@@ -37,7 +37,7 @@ export async function openExam(admin: Caller): Promise<Exam> {
     const own = await new Caller(admin.url, null).signIn(code);
     const attempt = async (): Promise<any> => (await own.query(PAGES.MyActivity, { id })).myActivity.attempts[0];
     await own.query(PAGES.Viewer);
-    await own.query(PAGES.CourseFrame, { id: courseId, staff: false });
+    await own.query(PAGES.CourseFrame, { id: courseId, staff: false, marker: false });
     await attempt();
     await own.mutate("attemptStart", { activityId: id });
     const { id: attemptId, questions: shown } = await attempt();

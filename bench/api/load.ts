@@ -9,7 +9,8 @@ import { PAGES } from "./page-queries.js";
 import { check, describeTraffic, duration, expectEqual, percentile, traffic } from "./timing.js";
 
 const READERS = 50;
-const WARM_UP_REQUESTS = 500;
+/** The server compiles its code as it runs. */
+const WARM_UP_REQUESTS = 1500;
 
 export async function exam(admin: Caller): Promise<void> {
   const [visits, gradesMs] = await sitExam(admin, 1000, 20);

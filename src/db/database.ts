@@ -6,6 +6,7 @@ import { UserError } from "../domain/errors.js";
 import * as entities from "../entities/index.js";
 import { EmbeddedPostgres } from "./embedded.js";
 import { migrations } from "./migrations/index.js";
+import { PreparingClient } from "./preparing-client.js";
 import { Turns } from "./turns.js";
 
 export interface DatabaseSettings {
@@ -26,6 +27,8 @@ const INSERT_BATCH = 500;
 
 /** Each end must notice that the other's machine has gone, or a query would hang and a course stay locked for hours. */
 const SERVER_POOL: PoolConfig = {
+  Client: PreparingClient,
+  maxLifetimeSeconds: 60,
   connectionTimeoutMillis: 30_000,
   keepAlive: true,
   keepAliveInitialDelayMillis: 15_000,

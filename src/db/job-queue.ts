@@ -88,6 +88,11 @@ export class JobQueue {
     return `SELECT (data->>'jobId')::int FROM pgboss.job WHERE state < 'completed'`;
   }
 
+  /** The same for the messages of one queue that wait only for a worker. */
+  dueJobIds(queue: string): string {
+    return `SELECT (data->>'jobId')::int FROM pgboss.job WHERE name = ${queue} AND state < 'active' AND start_after <= now()`;
+  }
+
   /** A job that does not end in time goes back to the queue. */
   async stop(): Promise<void> {
     await this.boss.stop({ graceful: true, timeout: 10_000, close: false });

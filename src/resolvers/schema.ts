@@ -1,10 +1,12 @@
 import "reflect-metadata";
-import { type GraphQLFieldResolver, type GraphQLSchema, lexicographicSortSchema, printSchema } from "graphql";
+import { assertInterfaceType, type GraphQLFieldResolver, type GraphQLSchema, lexicographicSortSchema, printSchema } from "graphql";
 import { buildSchemaSync, type NonEmptyArray } from "type-graphql";
 import { AccessError, requireSignedIn } from "../services/access.js";
 import type { Context } from "../services/context.js";
 import { asUserError } from "../services/validation.js";
 import * as resolvers from "./index.js";
+import { QuestionContentType } from "./question-content.js";
+import { Node } from "./support/ids.js";
 
 type Resolve = GraphQLFieldResolver<unknown, Context>;
 
@@ -25,7 +27,17 @@ export function createSchema(): GraphQLSchema {
     field.subscribe = signedIn(field.subscribe!);
   for (const field of Object.values(schema.getMutationType()!.getFields()))
     field.resolve = signedIn(mutation(field.resolve!));
+  callDirectly(schema);
   return schema;
+}
+
+/** Before it calls a field's method, type-graphql copies the whole row. Every row of a long list has several of these. */
+function callDirectly(schema: GraphQLSchema): void {
+  const fieldsOfEach = (name: string) =>
+    schema.getPossibleTypes(assertInterfaceType(schema.getType(name))).map((type) => type.getFields());
+  for (const { id } of fieldsOfEach("Node")) id.resolve = (row, _args, _ctx, info) => Node.prototype.nodeId(row, info);
+  for (const fields of fieldsOfEach("QuestionContent"))
+    for (const name of ["type", "name", "text"] as const) fields[name].resolve = QuestionContentType.prototype[name];
 }
 
 export function schemaText(): string {

@@ -14,7 +14,7 @@ import {
   Root,
 } from "type-graphql";
 import type { QuestionType } from "../domain/question.js";
-import { saveAnswers, startAttempt, submitAttempt } from "../services/activities/answering.js";
+import { requireOwn, saveAnswers, startAttempt, submitAttempt } from "../services/activities/answering.js";
 import {
   type Availability,
   ownActivities,
@@ -29,7 +29,7 @@ import { LimitFields } from "./activity.js";
 import { QuestionTypeEnum } from "./enums.js";
 import { describeEnum, doc, optional } from "./support/describe.js";
 import { globalId, localId, parseId } from "./support/ids.js";
-import { Payload, payloadType } from "./support/payload.js";
+import { ifSelected, Payload, payloadType } from "./support/payload.js";
 
 const AvailabilityEnum = describeEnum<Availability>("Availability", "What a student can do in an activity now.", {
   NOT_OPEN: "Nothing yet.",
@@ -232,8 +232,10 @@ export class StudentActivityResolver {
   async attemptStart(
     @Ctx() ctx: Context,
     @Arg("input", () => AttemptStartInput) { activityId }: AttemptStartInput,
-  ): Promise<{ activity: OwnActivity }> {
-    return { activity: await startAttempt(ctx, localId("Activity", activityId, "activityId")) };
+  ): Promise<{ activity: PromiseLike<OwnActivity> }> {
+    const id = localId("Activity", activityId, "activityId");
+    await startAttempt(ctx, id);
+    return { activity: ifSelected(() => requireOwn(ctx, id)) };
   }
 
   @Mutation(() => AnswersSavePayload, doc("Saves answers in your draft."))
@@ -249,7 +251,8 @@ export class StudentActivityResolver {
   async attemptSubmit(
     @Ctx() ctx: Context,
     @Arg("input", () => AttemptSubmitInput) { attemptId }: AttemptSubmitInput,
-  ): Promise<{ activity: OwnActivity }> {
-    return { activity: await submitAttempt(ctx, localId("Attempt", attemptId, "attemptId")) };
+  ): Promise<{ activity: PromiseLike<OwnActivity> }> {
+    const id = await submitAttempt(ctx, localId("Attempt", attemptId, "attemptId"));
+    return { activity: ifSelected(() => requireOwn(ctx, id)) };
   }
 }

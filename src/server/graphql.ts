@@ -12,6 +12,7 @@ import type { RequestHandler } from "express";
 import { createSchema } from "../resolvers/schema.js";
 import { watched } from "../services/access-log.js";
 import type { App } from "../services/context.js";
+import { compileFrequentQueries } from "./compiled-queries.js";
 import { formatGraphqlError } from "./errors.js";
 import { admitRequest, guardOperations, type HttpContext, MAX_QUERY_TOKENS } from "./graphql-guards.js";
 import { factsOf, withoutValues } from "./log.js";
@@ -43,6 +44,7 @@ export async function serveGraphql(
       ApolloServerPluginInlineTraceDisabled(),
       ApolloServerPluginCacheControlDisabled(),
       guardOperations(schema, limiter),
+      compileFrequentQueries(schema),
     ],
   });
   await apollo.start();

@@ -47,12 +47,13 @@ export function enqueueOnce(ctx: Context, request: JobRequest): Promise<Job> {
   const { courseId, kind, payload = {}, delaySeconds } = request;
   return ctx.db.transaction(async () => {
     // The lock keeps the job from starting before this transaction's changes can be seen.
-    const [waiting] = await ctx.db.query<Job>(
-      `SELECT * FROM job WHERE "courseId" = $1 AND kind = $2 AND payload = $3 AND status = 'QUEUED' LIMIT 1 FOR UPDATE`,
+    const [waiting] = await ctx.db.query<Job & { due: boolean }>(
+      `SELECT *, id IN (${ctx.queue.dueJobIds("$2")}) AS due FROM job
+       WHERE "courseId" = $1 AND kind = $2 AND payload = $3 AND status = 'QUEUED' LIMIT 1 FOR UPDATE`,
       [courseId, kind, payload],
     );
     if (!waiting) return enqueue(ctx, request);
-    if (!delaySeconds) await ctx.queue.send(kind, waiting);
+    if (!delaySeconds && !waiting.due) await ctx.queue.send(kind, waiting);
     return waiting;
   });
 }

@@ -28,6 +28,11 @@ export function payloadType(name: string, field: string, type: () => ClassType):
   return ObjectPayload;
 }
 
+/** For a payload's field that costs queries: they run only if the client selects it. */
+export function ifSelected<Value>(load: () => Promise<Value>): PromiseLike<Value> {
+  return { then: (resolve, reject) => load().then(resolve, reject) };
+}
+
 @ObjectType(doc("The outcome of deleting something."))
 export class DeletePayload extends Payload {
   @Field(() => ID, optional("The id of what was deleted."))

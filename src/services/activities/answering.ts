@@ -33,7 +33,7 @@ const REFUSALS: Partial<Record<Availability, string>> = {
 };
 
 /** Begins an attempt, unless one is under way already, as on another device. */
-export async function startAttempt(ctx: Context, activityId: number): Promise<OwnActivity> {
+export async function startAttempt(ctx: Context, activityId: number): Promise<void> {
   const { studentId, courseId, system } = asStudent(ctx);
   await changeCourse(system, courseId, "MARK", async () => {
     const own = await requireOwn(ctx, activityId);
@@ -59,8 +59,6 @@ export async function startAttempt(ctx: Context, activityId: number): Promise<Ow
     ]);
     await ctx.db.insertMany(AnswerSheet, [{ attemptId: attempt.id, courseId, items }]);
   });
-  // A whole class waits for the course's lock, so nothing is done under it that can be done after.
-  return requireOwn(ctx, activityId);
 }
 
 /** Banks often list the right option first and leave the shuffling to the LMS. */
@@ -119,13 +117,13 @@ async function singleChoices(ctx: Context, items: SheetItem[]): Promise<Set<numb
   return new Set(rows.map(({ id }) => id));
 }
 
-/** Submitting twice gives the same receipt. */
-export async function submitAttempt(ctx: Context, attemptId: number): Promise<OwnActivity> {
+/** Returns the id of its activity. Submitting twice gives the same receipt. */
+export async function submitAttempt(ctx: Context, attemptId: number): Promise<number> {
   const { courseId, system } = asStudent(ctx);
   const { activityId, deadline } = await requireSheet(ctx, attemptId);
   const submittedAt = new Date(Math.min(Date.now(), deadline?.getTime() ?? Infinity));
   await changeCourse(system, courseId, "MARK", () => submitSheet(system, attemptId, submittedAt));
-  return requireOwn(ctx, activityId);
+  return activityId;
 }
 
 export async function requireSheet(ctx: Context, attemptId: number): Promise<TimedSheet> {
@@ -137,7 +135,7 @@ export async function requireSheet(ctx: Context, attemptId: number): Promise<Tim
   return sheet;
 }
 
-async function requireOwn(ctx: Context, activityId: number): Promise<OwnActivity> {
+export async function requireOwn(ctx: Context, activityId: number): Promise<OwnActivity> {
   const [own] = await ownActivities(ctx, activityId);
   if (!own) throw notFound("Activity", "activityId");
   return own;

@@ -1,7 +1,7 @@
 import { isStaff } from "../../domain/access.js";
 import { UserError } from "../../domain/errors.js";
 import { inSeconds } from "../../domain/time.js";
-import { type Activity, type Course, LmsCourse, Member } from "../../entities/index.js";
+import { type Activity, type Course, type LmsCourse, Member } from "../../entities/index.js";
 import { type Launch, verifyLaunch } from "../../lms/launch-message.js";
 import type { Person } from "../../lms/person.js";
 import { jobCaller } from "../access.js";
@@ -73,12 +73,12 @@ export async function completeLaunch(app: App, { platform, nonce }: Login, idTok
 
 /** The first id stands: Canvas sends it as a custom parameter, by which a link could point a connection elsewhere. */
 async function noteCourse(ctx: Context, courseId: number, context: NonNullable<Launch["course"]>): Promise<LmsCourse> {
-  await ctx.db.query(
+  const [noted] = await ctx.db.query<LmsCourse>(
     `INSERT INTO lms_course ("courseId", "lmsId", "rosterUrl") VALUES ($1, $2, $3) ON CONFLICT ("courseId") DO UPDATE
-     SET "lmsId" = COALESCE(lms_course."lmsId", $2), "rosterUrl" = COALESCE($3, lms_course."rosterUrl")`,
+     SET "lmsId" = COALESCE(lms_course."lmsId", $2), "rosterUrl" = COALESCE($3, lms_course."rosterUrl") RETURNING *`,
     [courseId, context.lmsId, context.rosterUrl],
   );
-  return ctx.db.manager.findOneByOrFail(LmsCourse, { courseId });
+  return noted;
 }
 
 /** The LMS decides a member's role anew at each launch. */

@@ -40,12 +40,19 @@ export async function checkDeployment(app: App, platform: Platform, deploymentId
 /** The school that a launch comes from, which its first launch creates. */
 export async function siteOf(app: App, platform: Platform, school: Launch["school"]): Promise<Site> {
   const origins = [...school.origins, new URL(platform.authorizationUrl).origin];
+  const values = [platform.id, school.guid, school.name ?? platform.name, [...new Set(origins)]];
+  // Nearly always there is nothing new, and a write would have the whole school's launches wait for each other.
+  const [known] = await app.db.query<Site>(
+    `SELECT * FROM site WHERE "platformId" = $1 AND guid = $2 AND name = $3 AND origins @> $4`,
+    values,
+  );
+  if (known) return known;
   const [site] = await app.db.query<Site>(
     `INSERT INTO site ("platformId", guid, name, origins) VALUES ($1, $2, $3, $4)
      ON CONFLICT ("platformId", guid) DO UPDATE
        SET name = $3, origins = ARRAY(SELECT unnest(site.origins) UNION SELECT unnest($4::text[]))
      RETURNING *`,
-    [platform.id, school.guid, school.name ?? platform.name, [...new Set(origins)]],
+    values,
   );
   return site;
 }
