@@ -41,7 +41,8 @@ const SERVER_POOL: PoolConfig = {
 export class Database {
   private readonly transactions = new AsyncLocalStorage<Transaction>();
   private readonly underWay = new Set<Promise<unknown>>();
-  private readonly turns = new Turns<string>();
+  /** One holds the lock, and the next stands ready in the database to take it over. */
+  private readonly turns = new Turns<string>(2);
   private closing = false;
 
   private constructor(

@@ -1,5 +1,11 @@
 import "reflect-metadata";
-import { assertInterfaceType, type GraphQLFieldResolver, type GraphQLSchema, lexicographicSortSchema, printSchema } from "graphql";
+import {
+  assertInterfaceType,
+  type GraphQLFieldResolver,
+  type GraphQLSchema,
+  lexicographicSortSchema,
+  printSchema,
+} from "graphql";
 import { buildSchemaSync, type NonEmptyArray } from "type-graphql";
 import { AccessError, requireSignedIn } from "../services/access.js";
 import type { Context } from "../services/context.js";

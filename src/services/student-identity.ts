@@ -37,18 +37,20 @@ export async function identifyStudents(ctx: Context, courseId: number, people: I
     else await merge(ctx, courseId, kept, id);
   }
   const unknown = [...joined.students.keys()].filter((place) => !ids.has(place));
-  const added = await ctx.db.insert(
+  const added = await ctx.db.insertMany(
     Student,
-    unknown.map(() => ({ courseId })),
+    unknown.map((place) => ({ courseId, name: joined.students[place].name })),
+    "id",
   );
   unknown.forEach((place, index) => ids.set(place, added[index].id));
 
   const studentIds = joined.incoming.map((place) => ids.get(place)!);
-  await ctx.db.query(
-    `UPDATE student SET name = given.name FROM unnest($1::int[], $2::text[]) AS given(id, name)
+  if (held.length > 0)
+    await ctx.db.query(
+      `UPDATE student SET name = given.name FROM unnest($1::int[], $2::text[]) AS given(id, name)
      WHERE student.id = given.id AND given.name IS NOT NULL AND student.name IS DISTINCT FROM given.name`,
-    [studentIds, people.map(({ name }) => name)],
-  );
+      [studentIds, people.map(({ name }) => name)],
+    );
   const aliases = joined.students.flatMap((student, place) =>
     student.aliases.map((alias) => ({ ...alias, courseId, studentId: ids.get(place) })),
   );

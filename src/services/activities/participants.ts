@@ -49,13 +49,13 @@ export async function noteColumn(ctx: Context, activity: Activity, link: Link): 
   if (!link.lineItemUrl) return;
   const moved = await ctx.db.query<Participant>(
     `UPDATE participant SET "lineItemUrl" = $3, "announcedAttempts" = 0, "sentShare" = NULL, "sentAt" = NULL
-     WHERE "activityId" = $1 AND "resourceLinkId" = $2 AND "lineItemUrl" IS DISTINCT FROM $3 RETURNING id`,
+     WHERE "activityId" = $1 AND "resourceLinkId" = $2 AND "lineItemUrl" IS DISTINCT FROM $3 RETURNING id, outcome`,
     [activity.id, link.id, link.lineItemUrl],
   );
   await queueScores(
     ctx,
     activity.courseId,
-    moved.map(({ id }) => id),
+    moved.filter(({ outcome }) => outcome !== null).map(({ id }) => id),
     { restamp: false },
   );
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Notice, UserError } from "../../domain/errors.js";
 import type { PassbackStatus } from "../../domain/lms.js";
 import { inSeconds } from "../../domain/time.js";
@@ -16,6 +17,8 @@ import { queueScores } from "./outcomes.js";
 const BACKOFF_SECONDS = [5, 20, 60, 300, 900, 3600, 4 * 3600, 8 * 3600, 12 * 3600, 24 * 3600];
 /** A score that a dead process was sending is taken up again after this long. */
 const LEASE_SECONDS = 15;
+/** When scores come faster than runs, a pause lets the next run take several: starting one costs more than a score. */
+const GATHER_MS = 500;
 /** Gradebooks round to about five places. */
 const SAME_SHARE = 1e-4;
 
@@ -48,10 +51,14 @@ export const passBack: JobHandler = async (ctx, { courseId }) => {
       await recordFailure(ctx, delivery, error);
     }
   }
-  const [{ next }] = await ctx.db.query<{ next: Date | null }>(
-    `SELECT min("nextTryAt") AS next FROM participant WHERE "courseId" = $1 AND status = 'PENDING'`,
+  const [{ next, followed }] = await ctx.db.query<{ next: Date | null; followed: boolean }>(
+    `SELECT min("nextTryAt") AS next,
+       EXISTS (SELECT FROM job WHERE "courseId" = $1 AND kind = 'PASSBACK' AND status = 'QUEUED'
+               AND "createdAt" > now() - interval '1 second') AS followed
+     FROM participant WHERE "courseId" = $1 AND status = 'PENDING'`,
     [courseId],
   );
+  if (followed) await sleep(GATHER_MS);
   if (!next) return;
   const delaySeconds = Math.max(1, Math.ceil((next.getTime() - Date.now()) / 1000));
   await enqueueOnce(ctx, { courseId, kind: "PASSBACK", delaySeconds });

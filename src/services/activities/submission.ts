@@ -3,8 +3,8 @@ import { ResponseStatus } from "../../domain/dataset.js";
 import type { QuestionContent } from "../../domain/question.js";
 import { inSeconds } from "../../domain/time.js";
 import {
-  AnswerSheet,
-  Attempt,
+  type AnswerSheet,
+  type Attempt,
   type DraftAnswer,
   type QuestionVersion,
   Response,
@@ -46,11 +46,10 @@ export async function submitSheet(ctx: Context, attemptId: number, submittedAt: 
     };
   });
   await ctx.db.insertMany(Response, responses);
-  await ctx.db.manager.update(Attempt, attemptId, { finished: true });
-  await ctx.db.manager.update(
-    AnswerSheet,
-    { attemptId },
-    { answers: {}, submittedAt, receipt: receiptOf(ctx, sheet, submittedAt) },
+  await ctx.db.query(
+    `WITH ended AS (UPDATE attempt SET finished = true WHERE id = $1)
+     UPDATE answer_sheet SET answers = '{}', "submittedAt" = $2, receipt = $3 WHERE "attemptId" = $1`,
+    [attemptId, submittedAt, receiptOf(ctx, sheet, submittedAt)],
   );
   await refreshOutcomes(ctx, courseId, [attemptId]);
   await evidenceChanged(ctx, courseId, RECALIBRATION_DELAY_SECONDS);
@@ -58,8 +57,8 @@ export async function submitSheet(ctx: Context, attemptId: number, submittedAt: 
 
 /** By the id of the version shown. A key that was corrected during the attempt applies to it. */
 async function versionsToMarkBy(ctx: Context, items: SheetItem[]): Promise<Map<number, QuestionVersion>> {
-  const pairs = await ctx.db.query<Record<"shown" | "latest", QuestionVersion>>(
-    `SELECT to_json(shown) AS shown, to_json(latest) AS latest FROM question_version AS shown
+  const pairs = await ctx.db.query<{ shown: QuestionVersion; latest: QuestionVersion | null }>(
+    `SELECT to_json(shown) AS shown, CASE WHEN latest.id <> shown.id THEN to_json(latest) END AS latest FROM question_version AS shown
        JOIN question ON question.id = shown."questionId"
        JOIN question_version AS latest ON (latest."questionId", latest.number) = (question.id, question.version)
      WHERE shown.id = ANY($1)`,
@@ -67,7 +66,7 @@ async function versionsToMarkBy(ctx: Context, items: SheetItem[]): Promise<Map<n
   );
   const look = ({ wordingHash, content }: QuestionVersion): string =>
     JSON.stringify([wordingHash, content.type, content.options.map(({ text, html }) => [text, html])]);
-  return new Map(pairs.map(({ shown, latest }) => [shown.id, look(shown) === look(latest) ? latest : shown]));
+  return new Map(pairs.map(({ shown, latest }) => [shown.id, latest && look(shown) === look(latest) ? latest : shown]));
 }
 
 function marked(

@@ -10,8 +10,9 @@ export const LOGIN_SECONDS = 15 * 60;
 
 /** The protocol with one platform, its state kept in the database and so shared by every process. */
 export function protocolOf(app: App, platform: Platform): Protocol {
+  let key: Awaited<ReturnType<typeof signingKey>> | undefined;
   return protocolFor(platform, {
-    signingKey: () => signingKey(app),
+    signingKey: async () => (key ??= await signingKey(app)),
     spendNonce: (nonce) => claimRecord(app, "nonce", nonce, inSeconds(2 * LOGIN_SECONDS)),
     accessToken: (key) => readRecord(app, "access token", key),
     async keepAccessToken(key, token, seconds) {
