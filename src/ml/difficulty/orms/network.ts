@@ -1,7 +1,7 @@
 // ORMS-BERT (Wu et al. 2020, §4).
 import type { TopLayers } from "../../runtime/reading.js";
 import type { Feeds } from "../../runtime/session.js";
-import { dropout, fresh, linear, tanh } from "../../training/layers.js";
+import { dropout, fresh, linear, standardize, tanh } from "../../training/layers.js";
 import { subtasks } from "../../training/ordinal.js";
 import { Sequences } from "../../training/sequences.js";
 import type { Tape } from "../../training/tape.js";
@@ -71,7 +71,7 @@ export interface EncodedText {
 /** §4.1: an encoder of its own, on the shared frozen layers. */
 export function encode(tape: Tape, name: string, { width, top, centres, sds }: OrmsShape): EncodedText {
   const sequences = new Sequences(tape, name, width);
-  if (top) return { name, sequences, width, states: throughTopLayers(tape, name, sequences, top, width) };
+  if (top) return { name, sequences, width, states: standardize(tape, throughTopLayers(tape, name, sequences, top, width), top.epsilon) };
   const [centre, sd] = [centres, sds].map((values) => tape.graph.constant("float32", [width], values));
   return { name, sequences, width, states: tape.node("Div", [tape.node("Sub", [sequences.states, centre]), sd]) };
 }
