@@ -23,7 +23,7 @@ import { LEVELS } from "./figures.js";
 
 /** The paper's length and batch size. Its rate of 4e-5 is for twelve layers and five times the steps. */
 const MAX_TOKENS = 40;
-const SCHEDULE = { epochs: 3, batchSize: 36, rate: 3e-3, pretrainedRate: 4e-4, decay: 0.1, dropout: 0.1 };
+const SCHEDULE = { epochs: 3, batchSize: 36, rate: 3e-3, pretrainedRate: 1e-4, decay: 0.1, dropout: 0.1 };
 
 /** One encoder over all the text. */
 function bert(shape: OrmsShape, tagged: boolean): Network<OrmsInput> {
