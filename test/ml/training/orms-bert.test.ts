@@ -3,6 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { questionContent } from "../../../src/domain/question.js";
+import { trainingCases } from "../../../src/ml/difficulty/cases.js";
+import { encodeQuestions, fitDifficultyModel, predictDifficulty } from "../../../src/ml/difficulty/index.js";
+import { fitNetwork } from "../../../src/ml/difficulty/orms/fit.js";
 import { ormsInput } from "../../../src/ml/difficulty/orms/input.js";
 import { ormsBert, ormsFeeds } from "../../../src/ml/difficulty/orms/network.js";
 import { ormsShape } from "../../../src/ml/difficulty/orms/shape.js";
@@ -15,6 +18,7 @@ import { Tape } from "../../../src/ml/training/tape.js";
 import { throughTopLayers } from "../../../src/ml/training/top-layers.js";
 import { Trainer } from "../../../src/ml/training/trainer.js";
 import { Random } from "../../../src/psychometrics/random.js";
+import { spearman } from "../../../src/psychometrics/rank-correlation.js";
 import { TINY, writeTinyEncoder } from "../../support/tiny-encoder.js";
 import { plainStates } from "../runtime/plain-bert.js";
 
@@ -60,7 +64,7 @@ async function simulated(count: number, topLayers: number) {
     target: ordinalCode(levels[at], 5),
     weight: 1 + (at % 2),
   }));
-  return { network: ormsBert(shape, 5), lessons, levels };
+  return { network: ormsBert(shape, 5), lessons, levels, contents, readings };
 }
 
 async function finish(steps: AsyncIterable<unknown>) {
@@ -124,6 +128,28 @@ describe("ORMS-BERT", () => {
       const right = served.filter((bits, at) => medianLevel(levelChances(bits, 5)) === levels[200 + at]);
       expect(right.length / held.length).toBeGreaterThan(0.85);
     });
+  });
+
+  it("predicts logits as a member of a stored model, which falls back to ridge without its outputs", async () => {
+    const [taught, fresh] = [await simulated(300, 0), await simulated(80, 0)];
+    const targets = taught.levels.map((level) => ({ logit: level, se: 0.1, scale: "s" }));
+    const encodings = await encodeQuestions(inference, taught.contents, "bulk");
+    const cases = trainingCases(taught.contents, encodings, targets);
+    const readings = { ...taught.readings, questions: cases.map(({ question }) => taught.readings.questions[question]) };
+    const { stored } = await fitNetwork(cases, readings, [cases.map(({ logit }) => logit - 3)], () => undefined);
+    const shares = { ridge: 0, neighbours: 0, "orms-bert": 1 };
+    const model = {
+      ...fitDifficultyModel(taught.contents, encodings, targets)!.model,
+      name: "orms-bert",
+      ensemble: { shares, neighbours: null, network: stored, sd: 1, tried: {} },
+    };
+
+    const predict = async (madeFor) =>
+      predictDifficulty(model, fresh.contents, await encodeQuestions(inference, fresh.contents, "bulk", madeFor), "s");
+    const predictions = await predict(model);
+    expect(predictions[0].model).toBe("orms-bert");
+    expect(spearman(predictions.map(({ mean }) => mean), fresh.levels)).toBeGreaterThan(0.8);
+    expect((await predict(null))[0].model).toBe("ridge-encoder");
   });
 
   it("trains a separate top layer for the question and for the options", async () => {

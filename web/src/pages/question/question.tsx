@@ -59,6 +59,7 @@ function Found({ question }: { question: Question }) {
       <div className="with-side">
         <div className="stack">
           <Content question={question} />
+          {question.difficulty?.basis !== "MEASURED" && <SavedReasons id={question.id} />}
           <NearMisses question={question} />
           {statistics?.measure && statistics.abilityGroups.length > 1 && (
             <Card title={t.curve} lead={t.curveHow}>
@@ -69,7 +70,6 @@ function Found({ question }: { question: Question }) {
         </div>
         <div className="stack">
           <DifficultyCard question={question} />
-          {question.difficulty?.basis !== "MEASURED" && <SavedReasons id={question.id} />}
           <BloomCard question={question} />
           <RemedyList question={question} onRemedy={setRemedy} />
         </div>
