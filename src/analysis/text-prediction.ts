@@ -3,11 +3,11 @@ import { cached } from "../domain/collections.js";
 import type { Normal } from "../domain/difficulty.js";
 import type { PredictedDifficulty } from "../ml/difficulty/index.js";
 import { logitOfErrorRate } from "../psychometrics/error-rate.js";
-import { normalCdf } from "../psychometrics/statistics.js";
+import { normalCdf, sum } from "../psychometrics/statistics.js";
 
 const thresholds = new WeakMap<Normal, Map<number, number>>();
 
-/** Adds each level's chance for those students, and the likeliest level (Wu et al. 2020, eq. 1). */
+/** Adds each level's chance for those students, and the best guess. */
 export function withLevels(
   prediction: PredictedDifficulty,
   population: Normal,
@@ -19,5 +19,13 @@ export function withLevels(
     return normalCdf((logit - prediction.mean) / prediction.sd);
   });
   const levelProbabilities = [...below, 1].map((chance, at) => chance - (below[at - 1] ?? 0));
-  return { ...prediction, levelProbabilities, level: 1 + levelProbabilities.indexOf(Math.max(...levelProbabilities)) };
+  return { ...prediction, levelProbabilities, level: bestGuess(levelProbabilities) };
+}
+
+/** A wrong level costs 1, and 1 more for each level that it is off. The likeliest alone would favour the two open ends. */
+function bestGuess(chances: number[]): number {
+  const costs = chances.map(
+    (own, guess) => sum(chances.map((chance, level) => chance * Math.abs(level - guess))) - own,
+  );
+  return 1 + costs.indexOf(Math.min(...costs));
 }

@@ -32,7 +32,7 @@ export interface TextPrediction extends Normal {
   model: string;
   /** For levels 1 to 5. */
   levelProbabilities: number[];
-  /** The likeliest. */
+  /** The best single guess. */
   level: number;
 }
 

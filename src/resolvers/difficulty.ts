@@ -73,7 +73,7 @@ export class DifficultyPredictionType {
   @Field(() => [Float], doc("The chance of each level from 1 to 5, at the course's `levelCuts`. They sum to 1."))
   levelProbabilities!: number[];
 
-  @Field(() => Int, doc("The likeliest level."))
+  @Field(() => Int, doc("The best single guess at its level, allowing for how far off a wrong one would be."))
   level!: number;
 
   @Field(() => String, doc("The model that made it."))

@@ -135,7 +135,10 @@ describe("ORMS-BERT", () => {
     const targets = taught.levels.map((level) => ({ logit: level, se: 0.1, scale: "s" }));
     const encodings = await encodeQuestions(inference, taught.contents, "bulk");
     const cases = trainingCases(taught.contents, encodings, targets);
-    const readings = { ...taught.readings, questions: cases.map(({ question }) => taught.readings.questions[question]) };
+    const readings = {
+      ...taught.readings,
+      questions: cases.map(({ question }) => taught.readings.questions[question]),
+    };
     const { stored } = await fitNetwork(cases, readings, [cases.map(({ logit }) => logit - 3)], () => undefined);
     const shares = { ridge: 0, neighbours: 0, "orms-bert": 1 };
     const model = {
@@ -148,7 +151,12 @@ describe("ORMS-BERT", () => {
       predictDifficulty(model, fresh.contents, await encodeQuestions(inference, fresh.contents, "bulk", madeFor), "s");
     const predictions = await predict(model);
     expect(predictions[0].model).toBe("orms-bert");
-    expect(spearman(predictions.map(({ mean }) => mean), fresh.levels)).toBeGreaterThan(0.8);
+    expect(
+      spearman(
+        predictions.map(({ mean }) => mean),
+        fresh.levels,
+      ),
+    ).toBeGreaterThan(0.8);
     expect((await predict(null))[0].model).toBe("ridge-encoder");
   });
 

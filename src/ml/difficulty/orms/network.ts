@@ -71,7 +71,13 @@ export interface EncodedText {
 /** §4.1: an encoder of its own, on the shared frozen layers. */
 export function encode(tape: Tape, name: string, { width, top, centres, sds }: OrmsShape): EncodedText {
   const sequences = new Sequences(tape, name, width);
-  if (top) return { name, sequences, width, states: standardize(tape, throughTopLayers(tape, name, sequences, top, width), top.epsilon) };
+  if (top)
+    return {
+      name,
+      sequences,
+      width,
+      states: standardize(tape, throughTopLayers(tape, name, sequences, top, width), top.epsilon),
+    };
   const [centre, sd] = [centres, sds].map((values) => tape.graph.constant("float32", [width], values));
   return { name, sequences, width, states: tape.node("Div", [tape.node("Sub", [sequences.states, centre]), sd]) };
 }
