@@ -52,8 +52,10 @@ export async function timeFeatures(course: Course, timings: Timings): Promise<vo
 }
 
 export async function timeReading({ id, size, teacher }: Course, timings: Timings): Promise<void> {
+  // A change of the course comes before each run, so that nothing is served from memory.
+  const rename = (run: number): Promise<unknown> => teacher.mutate("courseUpdate", { id, name: `Simulated ${run}` });
   const page = (task: string, name: string, variables: object = {}): Promise<void> =>
-    timings.repeated(task, () => teacher.query(PAGES[name], { id, ...variables }));
+    timings.repeated(task, () => teacher.query(PAGES[name], { id, ...variables }), rename);
   const { questions } = (await teacher.query(PAGES.Questions, { id, ...PAGE })).course;
   expectEqual("Questions", questions.totalCount, size.questions + 1);
 
@@ -122,6 +124,8 @@ export async function timeMarking(course: Course, timings: Timings): Promise<voi
 export async function timeChanges(course: Course, timings: Timings): Promise<void> {
   const { id, files, admin, teacher } = course;
   await timings.once("Calibrate again", () => runJob(course, "calibrationStart"));
+  await timings.once("Train a difficulty model", () => runJob(course, "difficultyModelTrain"));
+  await teacher.settled(id);
   await timings.repeated("Write a question", (run) =>
     teacher.mutate("questionCreate", { courseId: id, type: "ESSAY", text: `Explain case ${run}.` }),
   );

@@ -24,10 +24,13 @@ export class Timings {
   }
 
   /** The median of five runs, or of as many as begin within a second. */
-  async repeated(task: string, work: (run: number) => Promise<unknown>): Promise<void> {
+  async repeated(task: string, work: (run: number) => Promise<unknown>, before?: typeof work): Promise<void> {
     const times: number[] = [];
     const until = performance.now() + 1000;
-    while (times.length < 5 && performance.now() < until) times.push(await milliseconds(() => work(times.length)));
+    while (times.length < 5 && performance.now() < until) {
+      await before?.(times.length);
+      times.push(await milliseconds(() => work(times.length)));
+    }
     this.note(task, median(times));
   }
 
