@@ -10,7 +10,10 @@ const CLI = join(DIST, "cli");
 /** The server stays as it was compiled, since its tables are named after classes. Errors must be one class to both. */
 const LEFT_APART = /^\.\.\/(server|services|db|entities|resolvers|jobs|lti|lms|domain\/errors\.js)/;
 
-const fromCli = (path) => relative(CLI, path).replaceAll(sep, "/").replace(/^(?!\.)/, "./");
+const fromCli = (path) =>
+  relative(CLI, path)
+    .replaceAll(sep, "/")
+    .replace(/^(?!\.)/, "./");
 
 for (const name of readdirSync(CLI)) if (name.startsWith("chunk-")) rmSync(join(CLI, name));
 await build({

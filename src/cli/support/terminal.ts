@@ -1,4 +1,6 @@
-import stringWidth from "string-width";
+import { createRequire } from "node:module";
+
+let library: typeof import("string-width") | undefined;
 
 export interface Column<Row> {
   title: string;
@@ -30,9 +32,10 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
 }
 
-/** The library takes about 10 µs a character, which for a large bank is longer than the fit. */
+/** The library is slow to load, and measures a large bank for longer than it takes to fit. */
 function widthOf(text: string): number {
-  return /^[ -~À-ɏ–…]*$/.test(text) ? text.length : stringWidth(text);
+  if (/^[ -~À-ɏ–…]*$/.test(text)) return text.length;
+  return (library ??= createRequire(import.meta.url)("string-width") as typeof import("string-width")).default(text);
 }
 
 function cut(text: string, width: number): string {

@@ -1,4 +1,7 @@
-import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
+import { createRequire } from "node:module";
+
+/** Loaded on first use: every command that analyses files imports this one, and few write a graph. */
+let wire: typeof import("@bufbuild/protobuf/wire") | undefined;
 
 export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7, float16: 10 } as const;
 export type ElementType = keyof typeof ELEMENT_TYPES;
@@ -82,6 +85,9 @@ function valueInfo(name: string, type: ElementType, shape: (number | string)[]):
 }
 
 function encode(message: Message): Uint8Array {
+  const { BinaryWriter, WireType } = (wire ??= createRequire(import.meta.url)(
+    "@bufbuild/protobuf/wire",
+  )) as NonNullable<typeof wire>;
   const writer = new BinaryWriter();
   for (const [key, fields] of Object.entries(message)) {
     for (const field of Array.isArray(fields) ? fields : [fields]) {
