@@ -1,6 +1,6 @@
 import type { ObjectLiteral } from "typeorm";
 import { ResponseStatus } from "../domain/dataset.js";
-import { Course, Platform, Response, Site, Token, TrainedModel, Upload } from "../entities/index.js";
+import { Course, Platform, Response, Site, Student, Token, TrainedModel, Upload } from "../entities/index.js";
 import { jobCaller } from "./access.js";
 import { recordAccess } from "./access-log.js";
 import { makerOfLink } from "./authentication.js";
@@ -20,6 +20,8 @@ interface Claims {
 
 /** Credentials, files in transit, weights that can be trained again, and what belongs to no course. */
 const NOT_RECORDS: unknown[] = [Token, Upload, TrainedModel, Platform, Site];
+const SECTION_NAMES = `ARRAY(SELECT name FROM section JOIN section_student ON "sectionId" = section.id
+  WHERE "studentId" = it.id ORDER BY 1)`;
 const STATUS_NAMES = Object.keys(ResponseStatus);
 
 /** A link to all that is stored about one student. */
@@ -62,6 +64,7 @@ async function* json(ctx: Context, studentId: number | null): AsyncGenerator<str
     if (NOT_RECORDS.includes(entity) || (studentId !== null && !student && entity !== Course)) continue;
     const rows = (): Rows<ObjectLiteral> => {
       const all = scoped(ctx, entity);
+      if (entity === Student) all.addSelect(SECTION_NAMES, "sections");
       if (studentId === null || !student) return all;
       // A student's export says what they were asked, and not what the key is.
       if (entity === Response)

@@ -41,7 +41,7 @@ const OF_ATTEMPT: ReadRule = {
 const READ_RULES = new Map<object, ReadRule>([
   [entities.Course, { permission: "COURSE_READ", course: "id" }],
   [entities.Token, { permission: "COURSE_MANAGE" }],
-  [entities.Member, { permission: "COURSE_MANAGE" }],
+  [entities.Member, { permission: "COURSE_MANAGE", student: `it."studentId"` }],
   [entities.Platform, { permission: "ADMINISTER" }],
   [entities.Site, { permission: "ADMINISTER" }],
   [entities.LmsCourse, { permission: "COURSE_READ" }],

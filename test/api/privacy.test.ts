@@ -115,6 +115,16 @@ describe("the list of what is stored", () => {
   });
 });
 
+it("exports a student's membership and sections with the rest", async () => {
+  const { courseId } = await launch(lms, { user: student(5, { sections: ["4"] }), course: "exported" });
+  const [{ id }] = await studentsOf(courseId);
+  const { studentData } = await server.admin.query(`{ studentData(studentId: "${id}") { url } }`);
+  expect(await (await fetch(studentData.url)).json()).toMatchObject({
+    Member: [{ role: "STUDENT", name: "Student 005" }],
+    Student: [{ sections: [expect.stringMatching(/^Group /)] }],
+  });
+});
+
 describe("keeping no names", () => {
   const MATRIX = "student,q1,q2\nOkapi Lee,1,0\nOkapi Kim,0,1\ns1234,1,1\n";
 
@@ -177,7 +187,7 @@ describe("keeping no names", () => {
     expect((await server.admin.mutate("gradebookExport", { quizId }, "students")).students).toBe(1);
     const rosterUploadId = await server.admin.upload(courseId, "marks.csv", MATRIX);
     expect((await server.admin.mutate("gradebookExport", { quizId, rosterUploadId }, "csv")).csv).toContain(
-      "Okapi Lee,1",
+      '"Okapi Lee",1',
     );
   });
 

@@ -40,7 +40,7 @@ it("tells a student of a suggested mark, and takes their request to the instruct
   await instructor.mutate("suggestionsApprove", { quizId, ...marking, scope: "ALL" });
 
   const own = await open((await sendLaunch(lms, { user: student(1), course, link })).headers.get("location")!);
-  await own.getByText("This mark was suggested by software").waitFor();
+  await own.getByText("The mark for this answer was suggested by software").waitFor();
   await expectAccessible(own);
   await button(own, "Ask for a review").click();
   await own.getByLabel("Your reason").fill("It means the <b>same</b>.");

@@ -40,7 +40,7 @@ export async function destinationOf(ctx: Context, quiz: Quiz): Promise<Destinati
   const unknown = new Set(
     totals.filter(({ student }) => !student.aliases.some(isKnown)).map(({ student }) => student.id),
   );
-  const roster = ` Email addresses are not stored, so to identify ${counted(unknown.size, "student")} in it you will be asked for the file of responses again.`;
+  const roster = ` Only hashes of their emails or ids are stored, so to identify ${counted(unknown.size, "student")} in it you will be asked for the file of responses again.`;
   return {
     kind: "GRADEBOOK_FILE",
     message: `${connection?.message ?? "Marks given here cannot be written back to this quiz."} When you finish, download the students' totals as a file that the gradebook of ${lms} imports.${unknown.size > 0 ? roster : ""}`,

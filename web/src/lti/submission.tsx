@@ -153,13 +153,16 @@ export default function SubmissionPage() {
   );
 }
 
-export function MarkedResponse({ response, title }: { response: Response; title: string }) {
-  const { status, text, score, maxScore, version } = response;
-  const key = [
+export function rightAnswers(version: Response["version"]): string[] {
+  return [
     ...version.options.filter(({ correct }) => correct).map((option) => option.text),
     ...version.acceptedAnswers.filter(({ credit }) => credit >= 1).map((answer) => answer.text),
     ...version.referenceAnswers,
   ];
+}
+
+export function MarkedResponse({ response, title }: { response: Response; title: string }) {
+  const { status, text, score, maxScore, version } = response;
   const form = <MarkForm response={response} />;
   const badge =
     status === "AWAITING_MARK" ? (
@@ -171,7 +174,7 @@ export function MarkedResponse({ response, title }: { response: Response; title:
     <Card title={title} actions={badge}>
       <RichText text={version.text} html={version.html} />
       <p className={text ? "given-answer" : "muted"}>{text ?? activityWords.blank}</p>
-      <Remarks parts={[[activityWords.rightAnswer, key]]} />
+      <Remarks parts={[[activityWords.rightAnswer, rightAnswers(version)]]} />
       {useViewer().can("MARK") && (response.sourceScore == null ? form : <More label={t.change}>{form}</More>)}
     </Card>
   );

@@ -4,8 +4,8 @@ import { graphql, useData, useViewer } from "../../api";
 import { useCourse } from "../../app/course";
 import { Card, Empty, Loaded, NotFound, Page } from "../../components";
 import { count, texts } from "../../i18n";
+import { words } from "../../i18n/words";
 import { MarkedResponse } from "../../lti/submission";
-import { questionTitle } from "../../components/question-link";
 import { Destination } from "../marking/destination";
 import WorkbenchPage from "../marking/workbench";
 
@@ -40,10 +40,6 @@ const Awaiting = graphql(`
         totalCount
         nodes {
           ...ToMark
-          question {
-            name
-            text
-          }
         }
       }
     }
@@ -72,7 +68,7 @@ function ByHand() {
             <div className="with-side">
               <div className="stack">
                 {nodes.map((response) => (
-                  <MarkedResponse key={response.id} response={response} title={questionTitle(response.question)} />
+                  <MarkedResponse key={response.id} response={response} title={words.question} />
                 ))}
                 {totalCount === 0 && (
                   <Card>

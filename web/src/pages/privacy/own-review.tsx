@@ -7,8 +7,8 @@ import { Remarks } from "../../lti/remarks";
 
 const t = texts({
   suggested: [
-    "This mark was suggested by software and approved by your instructor.",
-    "Diese Bewertung hat eine Software vorgeschlagen, und Ihre Lehrkraft hat sie freigegeben.",
+    "The mark for this answer was suggested by software and approved by your instructor.",
+    "Die Bewertung dieser Antwort hat eine Software vorgeschlagen, und Ihre Lehrkraft hat sie freigegeben.",
   ],
   ask: ["Ask for a review", "Um Überprüfung bitten"],
   what: [

@@ -9,8 +9,8 @@ import { privacyWords } from "./words";
 
 const t = texts({
   lead: [
-    "Itemwise runs on your institution's own server. Student data goes nowhere but back to its LMS.",
-    "Itemwise läuft auf einem eigenen Server Ihrer Einrichtung. Daten von Studierenden gehen nur an deren LMS zurück.",
+    "Itemwise sends student data to nobody but the course's staff, the admin and the LMS.",
+    "Itemwise gibt Daten von Studierenden nur an das Kursteam, die Administration und das LMS weiter.",
   ],
   back: ["Your activities", "Ihre Aktivitäten"],
   settings: ["On this server", "Auf diesem Server"],

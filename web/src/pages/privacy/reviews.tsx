@@ -23,6 +23,7 @@ import type { ReviewRequestsQuery } from "../../generated/graphql";
 import { dateTime, number, texts } from "../../i18n";
 import { words } from "../../i18n/words";
 import { Remarks } from "../../lti/remarks";
+import { rightAnswers } from "../../lti/submission";
 import { activityWords } from "../../lti/words";
 import { studentLabel } from "../../lti/exception-dialog";
 import { privacyWords } from "./words";
@@ -60,15 +61,7 @@ const Requests = graphql(`
           suggested
           reply
           response {
-            id
-            text
-            score
-            maxScore
-            version {
-              text
-              html
-              referenceAnswers
-            }
+            ...ToMark
             attempt {
               quiz {
                 name
@@ -143,7 +136,7 @@ function RequestCard({ request: { response, message, createdAt, score, suggested
       <p className={text ? "given-answer" : "muted"}>{text ?? activityWords.blank}</p>
       <Remarks
         parts={[
-          [activityWords.rightAnswer, version.referenceAnswers],
+          [activityWords.rightAnswer, rightAnswers(version)],
           [t.before, [activityWords.outOf(score, maxScore)]],
           [t.message, message ? [message] : []],
           [t.reply, reply ? [reply] : []],
