@@ -346,7 +346,7 @@ describe("an import", () => {
     const designer = await server.member(course.courseId, { role: "DESIGNER" });
     expect((await course.start([ADMIN_BACKUP], { commit: true }, designer)).error.code).toBe("FORBIDDEN");
     const { id } = await course.start([GRADES]);
-    await expect(designer.attempt("importCommit", { id })).rejects.toThrow("FORBIDDEN");
+    expect((await designer.attempt("importCommit", { id })).userErrors).toMatchObject([{ code: "NOT_FOUND" }]);
     expect((await course.start([BACKUP], { commit: true }, designer)).status).toBe("COMMITTED");
   });
 

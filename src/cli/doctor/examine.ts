@@ -19,7 +19,7 @@ interface State {
   encoder?: EncoderStatus;
 }
 
-/** It changes nothing: it downloads no model and runs no migration. */
+/** It downloads no model and runs no migration. */
 export async function examine(options: ApiOptions): Promise<Finding[]> {
   let config: Config;
   try {

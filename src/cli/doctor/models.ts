@@ -24,6 +24,8 @@ export async function checkModels(settings: InferenceSettings, running?: Encoder
     const message = "The text encoder is switched off, so predictions and suggested marks rest on words alone.";
     return [...missing, warn(message, "Unset ITEMWISE_ENCODER to use it.")];
   }
+  // Looking into the cache would wait for the download.
+  if (running?.state === "LOADING") return [...missing, warn(running.message, "Run this again once it has finished.")];
   const own =
     running?.state === "UNAVAILABLE"
       ? warn(running.message, `${FETCH} Then restart the server.`)
