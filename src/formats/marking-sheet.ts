@@ -1,5 +1,6 @@
 import type { InputFile } from "../domain/dataset.js";
 import { FileError } from "../domain/errors.js";
+import { quoted } from "../domain/phrases.js";
 import type { MarkRow } from "../domain/marking.js";
 import { writeCsv } from "./results/csv.js";
 import { SourceFile } from "./source-file.js";
@@ -58,10 +59,10 @@ export async function readMarkingSheet<Answer extends { maxScore: number }>(
       throw refusal(
         row,
         id,
-        `the files hold no answer “${own}” to the question “${question}”. Name the same files as before, and keep the ids as text.`,
+        `the files hold no answer ${quoted(own)} to the question ${quoted(question)}. Name the same files as before, and keep the ids as text.`,
       );
     if (seen.has(answer))
-      throw refusal(row, id, `the answer “${own}” is here twice. A spreadsheet may have turned the ids into numbers.`);
+      throw refusal(row, id, `the answer ${quoted(own)} is here twice. A spreadsheet may have turned the ids into numbers.`);
     seen.add(answer);
     if (cellAt(row, score) === "") return;
     const mark = parseNumber(cellAt(row, score));

@@ -1,24 +1,35 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { z } from "zod";
+import { UserError } from "../../domain/errors.js";
+import { quoted } from "../../domain/phrases.js";
 import { fromHalf } from "./numbers.js";
 
-interface Entry {
-  dtype: string;
-  shape: number[];
-  data_offsets: [number, number];
-}
+const count = z.int().nonnegative();
+const entrySchema = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
+type Entry = z.infer<typeof entrySchema>;
+
+const DAMAGED = "is cut short or is not safetensors";
+const VALUE_BYTES = new Map(Object.entries({ F32: 4, F16: 2, BF16: 2 }));
+/** The format's own limit. */
+const MAX_HEADER_BYTES = 100_000_000;
 
 /** Reads a checkpoint's tensors one at a time, since the whole may be gigabytes. */
 export class Safetensors {
   private readonly file: number;
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, unknown>();
   private readonly dataStart: number;
 
   constructor(private readonly path: string) {
     this.file = openSync(path, "r");
-    const headerLength = Number(this.bytes(0, 8).readBigUInt64LE());
-    const header = JSON.parse(this.bytes(8, headerLength).toString()) as Record<string, Entry>;
-    this.dataStart = 8 + headerLength;
-    for (const [name, entry] of Object.entries(header)) {
+    let header: [string, unknown][];
+    try {
+      this.dataStart = 8 + Math.min(Number(this.bytes(0, 8).readBigUInt64LE()), MAX_HEADER_BYTES);
+      header = Object.entries(JSON.parse(this.bytes(8, this.dataStart - 8).toString()) as object);
+    } catch {
+      this.close();
+      throw this.refusal(DAMAGED);
+    }
+    for (const [name, entry] of header) {
       // Checkpoints with a task head put the encoder under a prefix, and the oldest keep TensorFlow's names.
       const plain = name
         .replace(/^(bert|roberta|deberta)\./, "")
@@ -35,8 +46,7 @@ export class Safetensors {
   /** The values from `start` up to `end`, or all of them. */
   read(name: string, start = 0, end = Infinity): Float32Array {
     const { dtype, data_offsets: offsets } = this.entry(name);
-    if (!["F32", "F16", "BF16"].includes(dtype)) throw new Error(`${name} in ${this.path} has the type ${dtype}.`);
-    const size = dtype === "F32" ? 4 : 2;
+    const size = VALUE_BYTES.get(dtype)!;
     const length = Math.min(end * size, offsets[1] - offsets[0]) - start * size;
     const { buffer } = this.bytes(this.dataStart + offsets[0] + start * size, length);
     if (dtype === "F32") return new Float32Array(buffer);
@@ -49,14 +59,22 @@ export class Safetensors {
   }
 
   private entry(name: string): Entry {
-    const entry = this.entries.get(name);
-    if (!entry) throw new Error(`${this.path} has no tensor named ${name}.`);
+    if (!this.entries.has(name)) throw this.refusal(`has no tensor named ${name}`);
+    const { data: entry } = entrySchema.safeParse(this.entries.get(name));
+    if (!entry) throw this.refusal(DAMAGED);
+    const size = VALUE_BYTES.get(entry.dtype);
+    if (!size) throw this.refusal(`holds ${name} as ${quoted(entry.dtype)}, and only F32, F16 and BF16 are read`);
+    const [from, to] = entry.data_offsets;
+    if (to - from !== entry.shape.reduce((bytes, length) => bytes * length, size)) throw this.refusal(DAMAGED);
     return entry;
   }
 
+  private refusal(cause: string): UserError {
+    return new UserError("INVALID_FILE", `${this.path} ${cause}.`);
+  }
+
   private bytes(position: number, length: number): Buffer {
-    if (position + length > fstatSync(this.file).size)
-      throw new Error(`${this.path} is cut short or is not safetensors.`);
+    if (position + length > fstatSync(this.file).size) throw this.refusal(DAMAGED);
     const bytes = Buffer.allocUnsafeSlow(length);
     readSync(this.file, bytes, 0, length, position);
     return bytes;
