@@ -1,6 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { isMaterial, readMaterial } from "../../src/formats/materials/read-material.js";
+import { pdf } from "../support/pdf.js";
 
 const pagesOf = async (name: string, content: string | Uint8Array) =>
   (await readMaterial({ name, bytes: typeof content === "string" ? strToU8(content) : content })).pages;
@@ -8,22 +9,6 @@ const zip = (parts: Record<string, string>) =>
   zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
 const links = (...targets: string[]) =>
   `<Relationships>${targets.map((target, at) => `<Relationship Id="r${at}" Type="x/${target.split(/s\//)[0].replace("../", "")}" Target="${target}"/>`).join("")}</Relationships>`;
-
-function pdf(pages: string[]): string {
-  const objects = [
-    "<< /Type /Catalog /Pages 2 0 R >>",
-    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(" ")}] >>`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-    ...pages.flatMap((text, at) => {
-      const stream = `BT /F 12 Tf 50 700 Td (${text}) Tj ET`;
-      return [
-        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> >> /Contents ${5 + 2 * at} 0 R >>`,
-        `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
-      ];
-    }),
-  ];
-  return `%PDF-1.4\n${objects.map((body, at) => `${at + 1} 0 obj\n${body}\nendobj\n`).join("")}trailer\n<< /Root 1 0 R >>\n%%EOF`;
-}
 
 describe("teaching material", () => {
   it("keeps a PDF's page numbers, whatever the file is called", async () => {
