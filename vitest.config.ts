@@ -20,11 +20,21 @@ export default defineConfig({
           ...shared,
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{reference,browser,moodle}/**"],
+          exclude: ["test/{reference,browser,moodle,faults,scale,package}/**"],
         },
       },
       { test: { ...shared, name: "reference", include: ["test/reference/**/*.test.ts"] } },
       { test: { ...shared, name: "browser", include: ["test/browser/**/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          name: "processes",
+          include: ["test/{faults,scale,package}/**/*.test.ts"],
+          env: { ...shared.env, TEST_BUILT: "1" },
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
       {
         test: {
           ...shared,

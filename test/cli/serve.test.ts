@@ -1,17 +1,9 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { itemwise, startItemwise } from "../support/cli.js";
+import { itemwise, SIGN_IN_LINK as LINK, startItemwise } from "../support/cli.js";
 import { emptyDataDir, temporaryFolder } from "../support/database.js";
-import { Client } from "../support/server.js";
-
-const LINK = /(http:\S+)\/#sign-in=(\S+)\n/;
-
-async function signIn(output: string) {
-  const [, url, code] = LINK.exec(output)!;
-  const query = "mutation ($code: String!) { session: sessionCreate(input: { code: $code }) { secret } }";
-  return new Client(url, (await new Client(url, null).query(query, { code })).session.secret);
-}
+import { Client, signIn } from "../support/client.js";
 
 describe("serve", () => {
   it("goes from a first sign-in link to tokens, and keeps its data and its secret over a restart", async () => {

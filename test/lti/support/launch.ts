@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a reply has whatever shape the test asked for */
-import { Client, type TestServer } from "../../support/server.js";
+import { Client } from "../../support/client.js";
 import { type Claims, type Product, teacher, type Visit } from "./claims.js";
 import { TestLms } from "./lms.js";
 
@@ -7,11 +7,11 @@ export function postForm(url: string, fields: Record<string, string>, headers: R
   return fetch(url, { method: "POST", body: new URLSearchParams(fields), headers, redirect: "manual" });
 }
 
-export async function registrationLink(server: TestServer, input = {}): Promise<string> {
+export async function registrationLink(server: { admin: Client }, input = {}): Promise<string> {
   return (await server.admin.mutate("registrationLinkCreate", input, "url")).url;
 }
 
-export async function registeredLms(server: TestServer, product: Product) {
+export async function registeredLms(server: { admin: Client }, product: Product) {
   const lms = await TestLms.start(product);
   const page = await fetch(lms.registrationUrl(await registrationLink(server)));
   if (!page.ok) throw new Error(await page.text());

@@ -56,6 +56,11 @@ export class TestLms {
     await new Promise((resolve) => this.server.close(resolve));
   }
 
+  /** After `stop`, at the same address. */
+  async resume() {
+    await once(this.server.listen(Number(new URL(this.url).port), "127.0.0.1"), "listening");
+  }
+
   get endpoints() {
     return { authorizationUrl: `${this.url}/auth`, tokenUrl: `${this.url}/token`, jwksUrl: `${this.url}/jwks` };
   }
