@@ -62,7 +62,11 @@ export async function readMarkingSheet<Answer extends { maxScore: number }>(
         `the files hold no answer ${quoted(own)} to the question ${quoted(question)}. Name the same files as before, and keep the ids as text.`,
       );
     if (seen.has(answer))
-      throw refusal(row, id, `the answer ${quoted(own)} is here twice. A spreadsheet may have turned the ids into numbers.`);
+      throw refusal(
+        row,
+        id,
+        `the answer ${quoted(own)} is here twice. A spreadsheet may have turned the ids into numbers.`,
+      );
     seen.add(answer);
     if (cellAt(row, score) === "") return;
     const mark = parseNumber(cellAt(row, score));

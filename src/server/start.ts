@@ -86,6 +86,10 @@ async function listen({ host, port }: Config, handle: RequestListener): Promise<
 async function close(server: Server): Promise<void> {
   if (!server.listening) return;
   const impatience = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  // A proxy would go on sending requests down its open connections, until one was cut off with the rest.
+  server.prependListener("request", (_request, response) => response.setHeader("Connection", "close"));
+  const sweep = setInterval(() => server.closeIdleConnections(), 100);
   await new Promise((resolve) => server.close(resolve));
   clearTimeout(impatience);
+  clearInterval(sweep);
 }

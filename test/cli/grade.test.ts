@@ -80,8 +80,8 @@ describe("itemwise grade", () => {
 
   it.each([
     ["a0,ice,3", "row 2, column C: give a mark from 0 to 2"],
-    ["a99,ice,1", "row 2, column A: the files hold no answer \"a99\""],
-    ["a0,ice,1\na0,ice,2", "row 3, column A: the answer \"a0\" is here twice"],
+    ["a99,ice,1", 'row 2, column A: the files hold no answer "a99"'],
+    ["a0,ice,1\na0,ice,2", 'row 3, column A: the answer "a0" is here twice'],
   ])("refuses the marks %j", async (rows, message) => {
     const marks = join(folder, "marks.csv");
     writeFileSync(marks, `id,questionId,score\n${rows}\n`);

@@ -55,10 +55,14 @@ export function faultTests(kind: DatabaseKind) {
     const [{ id }] = (await participantsOf(activity))[0].submissions[0].attempt.responses.nodes;
 
     const quizId = (await markers[0].query(`{ activity(id: "${activity.id}") { quiz { id } } }`)).activity.quiz.id;
-    const handed = await Promise.all(markers.map((marker) => marker.mutate("markingNext", { quizId }, "task { taskId }")));
+    const handed = await Promise.all(
+      markers.map((marker) => marker.mutate("markingNext", { quizId }, "task { taskId }")),
+    );
     expect(handed.filter(({ task }) => task)).toHaveLength(1);
 
-    await Promise.all(markers.map((marker, at) => marker.mutate("responseMark", { id, score: 1 + at, feedback: `From ${at}` })));
+    await Promise.all(
+      markers.map((marker, at) => marker.mutate("responseMark", { id, score: 1 + at, feedback: `From ${at}` })),
+    );
     const holder = handed.findIndex(({ task }) => task);
     const late = await markers[holder].attempt("markingSubmit", { taskId: handed[holder].task.taskId, score: 4 });
     expect(late.userErrors).toMatchObject([{ code: "ALREADY_MARKED" }]);
@@ -79,8 +83,12 @@ export function faultTests(kind: DatabaseKind) {
     const written = await school.markEssay();
     const { client, courseId } = school.classic;
     const failures = `{ course(id: "${courseId}") { jobs(statuses: [FAILED]) { nodes { error { code } } } } }`;
-    await expect.poll(async () => (await client.query(failures)).course.jobs.nodes, EVENTUALLY).toEqual([{ error: { code: "LMS_UNREACHABLE" } }]);
-    await expect.poll(answer.passback, EVENTUALLY).toMatchObject({ status: "PENDING", problem: { code: "LMS_UNAVAILABLE" } });
+    await expect
+      .poll(async () => (await client.query(failures)).course.jobs.nodes, EVENTUALLY)
+      .toEqual([{ error: { code: "LMS_UNREACHABLE" } }]);
+    await expect
+      .poll(answer.passback, EVENTUALLY)
+      .toMatchObject({ status: "PENDING", problem: { code: "LMS_UNAVAILABLE" } });
 
     await activity.lms.resume();
     school.canvas.fault = null;
@@ -99,9 +107,13 @@ export function faultTests(kind: DatabaseKind) {
     await expect.poll(running, { ...EVENTUALLY, interval: 10 }).toBe("RUNNING");
     await installation.takeDatabaseAway();
     await expect.poll(() => statusOf("/readyz"), EVENTUALLY).toBe(503);
-    await expect.poll(() => logged(installation.serve, "A job failed"), EVENTUALLY).toContainEqual(expect.objectContaining({ jobId: localId("Job", jobId) }));
+    await expect
+      .poll(() => logged(installation.serve, "A job failed"), EVENTUALLY)
+      .toContainEqual(expect.objectContaining({ jobId: localId("Job", jobId) }));
     expect(await statusOf("/healthz")).toBe(200);
-    expect((await installation.admin.send("{ courses { totalCount } }")).errors).toMatchObject([{ extensions: { code: "DATABASE_UNAVAILABLE" } }]);
+    expect((await installation.admin.send("{ courses { totalCount } }")).errors).toMatchObject([
+      { extensions: { code: "DATABASE_UNAVAILABLE" } },
+    ]);
 
     await installation.bringDatabaseBack();
     await expect.poll(() => statusOf("/readyz"), EVENTUALLY).toBe(200);
@@ -119,7 +131,9 @@ export function faultTests(kind: DatabaseKind) {
     installation.fillDisk();
     const upload = () => admin.upload(school.classic.courseId, "large", randomBytes(40 << 20));
     await expect(upload()).rejects.toThrow(/DISK_FULL|DATABASE_UNAVAILABLE/);
-    await expect.poll(() => logged(installation.serve, "A job failed"), EVENTUALLY).toContainEqual(expect.objectContaining({ jobId: localId("Job", jobId) }));
+    await expect
+      .poll(() => logged(installation.serve, "A job failed"), EVENTUALLY)
+      .toContainEqual(expect.objectContaining({ jobId: localId("Job", jobId) }));
     expect(await statusOf("/healthz")).toBe(200);
 
     installation.freeDisk();

@@ -3,70 +3,108 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { Random } from "../../src/psychometrics/random.js";
 import { localId } from "../../src/resolvers/support/ids.js";
-import { EVENTUALLY, logged, succeeded, uploadedCourse } from "../support/work.js";
+import type { Client } from "../support/client.js";
+import { EVENTUALLY, jobOf, logged, succeeded, uploadedCourse } from "../support/work.js";
 import type { Installation } from "./support/installation.js";
 import { type School, SHEET } from "./support/school.js";
 
 /** How many times each kind of work must be killed. */
 const KILLS = Number(process.env.FAULT_KILLS ?? 20);
-/** An import's progress once it has read its files. Only a kill after that counts, since until then it writes nothing. */
-const STORING = 0.3;
+const BANK_SIZE = 250;
+const BANK = Array.from({ length: BANK_SIZE }, (_, at) =>
+  JSON.stringify({
+    id: `q${at}`,
+    text: `${at % 2 ? "Derive" : "Name"} part ${at}.`,
+    errorRate: 0.1 + 0.4 * (at % 2) + (at % 7) / 50,
+  }),
+).join("\n");
 
-const TIMED = ["IMPORT", "CALIBRATION"] as const;
-const KINDS = [...TIMED, "PASSBACK", "CANVAS_SYNC"] as const;
+const KINDS = ["IMPORT", "CALIBRATION", "TRAINING", "PASSBACK", "CANVAS_SYNC"] as const;
 type Kind = (typeof KINDS)[number];
+/** A kill counts only from this progress on: once an import is storing, and once training is past its preparation. */
+const COUNTS_FROM: Partial<Record<Kind, number>> = { IMPORT: 0.3, TRAINING: 0.3 };
 
 /**
- * Each round starts every kind of work and kills the server at a seeded moment of one of them. A kill counts for a kind
- * only if the next start logs that it found that job half done, and rounds go on until each kind has its number.
+ * Each round kills the server at a seeded moment: of an import, with a grade and a mark on their way, or of a training
+ * and a calibration. A kill counts for a kind only if the next start logs that it found that job half done, and rounds
+ * go on until each kind has its number.
  */
 export async function killDuringWork(installation: Installation, school: School) {
   const { admin } = installation;
   const random = new Random(12);
-  const standing = await uploadedCourse(admin, { "scores.csv": SHEET.csv });
-  await succeeded(admin, await standing.start());
-  const start = async (mutation: string): Promise<string> =>
-    (await admin.mutate(mutation, { courseId: standing.courseId }, "job { id }")).job.id;
-  const logits = async (): Promise<number[]> => {
-    const query = `{ course(id: "${standing.courseId}") { questions(first: 100) { nodes { difficulty { logit } } } } }`;
-    return (await admin.query(query)).course.questions.nodes.map((question: any) => question.difficulty.logit);
+  const [calibrated, trained] = [
+    await courseOf(admin, { "scores.csv": SHEET.csv }),
+    await courseOf(admin, { "bank.jsonl": BANK }),
+  ];
+  const start = async (mutation: string, courseId: string): Promise<string> =>
+    (await admin.mutate(mutation, { courseId }, "job { id }")).job.id;
+  const results = async () => {
+    const { scores, bank } = await admin.query(`{
+      scores: course(id: "${calibrated}") { questions(first: 100) { nodes { difficulty { logit } } } }
+      bank: course(id: "${trained}") { difficultyModel { questionCount } } }`);
+    return {
+      logits: scores.questions.nodes.map((question: any) => question.difficulty.logit),
+      model: bank.difficultyModel,
+    };
   };
-  await succeeded(admin, await start("calibrationStart"));
-  const undisturbed = (await logits()).map((logit) => expect.closeTo(logit, 1));
+  await succeeded(admin, await start("calibrationStart", calibrated));
+  const logits = (await results()).logits.map((logit: number) => expect.closeTo(logit, 1));
 
   const hits = Object.fromEntries(KINDS.map((kind) => [kind, [] as number[]])) as Record<Kind, number[]>;
-  const aimMs = { IMPORT: 1500, CALIBRATION: 700 };
+  const least = (...kinds: Kind[]) => Math.min(...kinds.map((kind) => hits[kind].length));
+  /** The latest that a kill may come. It grows after a hit and shrinks after a miss, so the kills reach a job's end. */
+  const reachMs = { IMPORT: 400, CALIBRATION: 300 };
   let round = 0;
-  for (; KINDS.some((kind) => hits[kind].length < KILLS); round++) {
-    expect(round, `The kills keep missing: ${JSON.stringify(hits)}`).toBeLessThan(4 * KILLS + 8);
-    const startImport = await school.uploadSheet();
-    const passback = await holdPassback(school, round);
+  for (; least(...KINDS) < KILLS; round++) {
+    expect(round, `The kills keep missing: ${JSON.stringify(hits)}`).toBeLessThan(5 * KILLS + 8);
+    const aim =
+      least("CALIBRATION", "TRAINING") <= least("IMPORT", "PASSBACK", "CANVAS_SYNC") ? "CALIBRATION" : "IMPORT";
     const writer = school.keepWriting();
-    const jobs = { CALIBRATION: await start("calibrationStart"), IMPORT: await startImport() };
-
-    const aim = TIMED.reduce((a, b) => (hits[b].length < hits[a].length ? b : a));
-    await sleep(aimMs[aim] * (0.6 + 0.8 * random.next()));
-    expect(logged(installation.serve, "A job failed")).toEqual([]);
+    const jobs: Partial<Record<Kind, string>> = {};
+    let passback;
+    if (aim === "IMPORT") {
+      const startImport = await school.uploadSheet();
+      passback = await holdPassback(school, hits.PASSBACK.length);
+      await reaches(admin, (jobs.IMPORT = await startImport()), COUNTS_FROM.IMPORT!, 250);
+    } else {
+      await reaches(admin, (jobs.TRAINING = await start("difficultyModelTrain", trained)), COUNTS_FROM.TRAINING!);
+      await reaches(admin, (jobs.CALIBRATION = await start("calibrationStart", calibrated)), 0.01);
+    }
+    await sleep(reachMs[aim] * random.next());
     await installation.serve.stop("SIGKILL");
+    expect(logged(installation.serve, "A job failed")).toEqual([]);
     await writer.stop();
-    passback.release();
+    passback?.release();
     await installation.start();
 
     for (const id of Object.values(jobs)) await succeeded(admin, id);
-    await passback.delivered();
+    await passback?.delivered();
     await school.expectNoWriteLost();
-    expect(await logits()).toEqual(undisturbed);
+    expect(await results()).toEqual({ logits, model: { questionCount: BANK_SIZE } });
 
     const resumed = logged(installation.serve, "Starting an interrupted job again");
-    for (const kind of KINDS) {
-      const id = (jobs as Partial<Record<Kind, string>>)[kind];
+    const before = least(...(Object.keys(jobs) as Kind[]));
+    for (const kind of [...Object.keys(jobs), ...(passback ? ["PASSBACK", "CANVAS_SYNC"] : [])] as Kind[]) {
+      const id = jobs[kind];
       const job = resumed.find((line) => (id ? line.jobId === localId("Job", id) : line.kind === kind));
-      const early = kind === "IMPORT" && job?.progress < STORING;
-      if (job && !early) hits[kind].push(job.progress);
-      if (kind === aim) aimMs[aim] *= !job ? 0.6 : early ? 1.6 : 1.1;
+      if (job?.progress >= (COUNTS_FROM[kind] ?? 0)) hits[kind].push(Number(job.progress.toFixed(2)));
     }
+    reachMs[aim] *= least(...(Object.keys(jobs) as Kind[])) > before ? 1.15 : 0.5;
+    console.log(`Kill ${round + 1}: ${KINDS.map((kind) => `${kind} ${hits[kind].length}`).join(", ")}`);
   }
-  console.log(`${round} kills. The progress of the jobs that they interrupted:`, JSON.stringify(hits));
+  console.log("The progress of the jobs that were interrupted:", JSON.stringify(hits));
+}
+
+async function courseOf(admin: Client, files: Record<string, string>) {
+  const { courseId, start } = await uploadedCourse(admin, files);
+  await succeeded(admin, await start());
+  return courseId;
+}
+
+/** The embedded database answers nobody while an import is being stored, so silence says as much as the figure. */
+async function reaches(admin: Client, id: string, progress: number, silenceMs?: number) {
+  const silence = () => (silenceMs ? [sleep(silenceMs, { progress })] : []);
+  while ((await Promise.race([jobOf(admin, id), ...silence()])).progress < progress) await sleep(30);
 }
 
 /** Stops a grade and a mark with its comment on their way: before the LMS has stored them, or after, by turns. */

@@ -46,10 +46,14 @@ function fuzz(request: Request) {
   }).finally(() => clearTimeout(watchdog));
 }
 
-it.each(Object.entries(CASES))("damaged %s end in a result or a clear refusal", { timeout: 0 }, async (target, count) => {
-  const cases = Math.ceil(count * SCALE);
-  const { findings, ...tally } = await fuzz({ target, firstSeed: FIRST_SEED, cases });
-  if (SCALE > 1) console.log(target, JSON.stringify(tally));
-  expect(findings.join("\n\n")).toBe("");
-  expect(tally.results + tally.refusals).toBe(cases);
-});
+it.each(Object.entries(CASES))(
+  "damaged %s end in a result or a clear refusal",
+  { timeout: 0 },
+  async (target, count) => {
+    const cases = Math.ceil(count * SCALE);
+    const { findings, ...tally } = await fuzz({ target, firstSeed: FIRST_SEED, cases });
+    if (SCALE > 1) console.log(target, JSON.stringify(tally));
+    expect(findings.join("\n\n")).toBe("");
+    expect(tally.results + tally.refusals).toBe(cases);
+  },
+);

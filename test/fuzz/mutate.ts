@@ -5,13 +5,41 @@ import { type Files, tarGz, zip } from "../formats/questions/support.js";
 /** Each takes bytes as a latin1 string, so that one set of edits serves text and binary files alike. */
 type Edit = (text: string, random: Random) => string;
 
-const NUMBERS = "0 -1 -0 2 33 0.0000001 1e308 1e999 -1e999 NaN 99999 4294967296 99999999999999999999 1,5 100%".split(" ");
+const NUMBERS = "0 -1 -0 2 33 0.0000001 1e308 1e999 -1e999 NaN 99999 4294967296 99999999999999999999 1,5 100%".split(
+  " ",
+);
 const JSON_VALUES = ["null", "true", "[]", "{}", "[null]", "[[]]", '[{"text":null}]', '""', '"x"', "0", "-1", "1e999"];
 const WORDS = ["__proto__", "constructor", "toString", "length", "", " ", "-", "a", "$@NULL@$", "../x", "%", "%zz"];
 const SYNTAX = [
   ...`"',;:=~#%*$\\/{}[]()<>&|. \t\r\n\0\xff`,
-  ...["::", "->", "..", "\n\n", "$$", "\\(", "{1:MC:", "{#", "[[1]]", "ANSWER: ", "<p>", "</p>", "<b>", "<![CDATA[", "]]>"],
-  ...["<!--", "&#0;", "&#x110000;", "<math><mfrac>", "<table><td>", '<img src="', "@@PLUGINFILE@@/", "\\u0000", "\\ud800"],
+  ...[
+    "::",
+    "->",
+    "..",
+    "\n\n",
+    "$$",
+    "\\(",
+    "{1:MC:",
+    "{#",
+    "[[1]]",
+    "ANSWER: ",
+    "<p>",
+    "</p>",
+    "<b>",
+    "<![CDATA[",
+    "]]>",
+  ],
+  ...[
+    "<!--",
+    "&#0;",
+    "&#x110000;",
+    "<math><mfrac>",
+    "<table><td>",
+    '<img src="',
+    "@@PLUGINFILE@@/",
+    "\\u0000",
+    "\\ud800",
+  ],
   ...["\xef\xbb\xbf", "\xe2\x80\xa8", "\xf0\x9f\x98\x80", "1", "a "],
 ];
 
@@ -54,7 +82,9 @@ const EDITS: Edit[] = [
     if (tags.length === 0) return text.slice(anywhere(text, random));
     const { 0: open, 1: name, index } = pick(random, tags);
     const end = text.indexOf(`</${name}>`, index);
-    return end < 0 ? text : splice(text, index, end + name.length + 3 - index, random.int(2) ? "" : `${open}</${name}>`);
+    return end < 0
+      ? text
+      : splice(text, index, end + name.length + 3 - index, random.int(2) ? "" : `${open}</${name}>`);
   },
 ];
 

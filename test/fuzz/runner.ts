@@ -37,7 +37,11 @@ async function run({ target: name, firstSeed, cases }: Request) {
       await target.read(sample.map((file) => ({ name: file.name, bytes: file === chosen ? bytes : file.bytes })));
     } catch (error) {
       refused = error instanceof UserError && error.message.length < 2000 && !error.message.includes("[object ");
-      if (!refused) fault = String((error as Error).stack).split("\n", 4).map((line) => line.slice(0, 200)).join("\n");
+      if (!refused)
+        fault = String((error as Error).stack)
+          .split("\n", 4)
+          .map((line) => line.slice(0, 200))
+          .join("\n");
     }
     const { user, system } = process.cpuUsage(before);
     const megabytes = process.resourceUsage().maxRSS / 1024;

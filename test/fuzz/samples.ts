@@ -52,7 +52,10 @@ export async function courseFiles(): Promise<InputFile[][]> {
     ],
     [lines("bank.csv", "id,question,A,B,correct,points,tags", "q1,Pick one.,Yes,No,A,2,k", "q2,And now?,Up,Down,B,1,")],
     [lines("long.csv", "student,question,score,maxScore,attempt", "ann,q1,1,2,1", "ann,q2,0,1,1", "bob,q1,2,2,1")],
-    [lines("chosen.csv", "student,q1,q2", "ann,A,B", "bob,C,B", "cat,A,D"), lines("key.csv", "question,key", "q1,A", "q2,B")],
+    [
+      lines("chosen.csv", "student,q1,q2", "ann,A,B", "bob,C,B", "cat,A,D"),
+      lines("key.csv", "question,key", "q1,A", "q2,B"),
+    ],
   ];
 }
 
@@ -62,7 +65,10 @@ const slide = "<p:sld><a:p><a:r><a:t>Osmosis</a:t></a:r><a:fld><a:t>7</a:t></a:f
 
 export const MATERIALS: InputFile[] = [
   textFile("slides.pdf", pdf(["Osmosis", "Diffusion"])),
-  textFile("notes.md", "---\nmarp: true\n---\n# Cells\n\n- **Walls** and [pores](a)\n\n---\n\n```\n# code\n```\n> Water"),
+  textFile(
+    "notes.md",
+    "---\nmarp: true\n---\n# Cells\n\n- **Walls** and [pores](a)\n\n---\n\n```\n# code\n```\n> Water",
+  ),
   {
     name: "talk.pptx",
     bytes: zip({
@@ -76,7 +82,8 @@ export const MATERIALS: InputFile[] = [
   {
     name: "notes.docx",
     bytes: zip({
-      "word/document.xml": '<w:document><w:p><w:r><w:t>One</w:t><w:br w:type="page"/><w:t>Two</w:t></w:r></w:p></w:document>',
+      "word/document.xml":
+        '<w:document><w:p><w:r><w:t>One</w:t><w:br w:type="page"/><w:t>Two</w:t></w:r></w:p></w:document>',
     }),
   },
 ];

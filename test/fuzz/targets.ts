@@ -47,9 +47,18 @@ function write(folder: string, files: InputFile[]) {
 function checkDataset(dataset: Dataset) {
   const { questions, quizzes, responses } = dataset;
   const marks = [...questions.map(({ content }) => content), ...quizzes.flatMap(({ items }) => items)];
-  assert(marks.every(({ maxScore }) => Number.isFinite(maxScore) && maxScore >= 0), "A maximum is not a mark");
-  assert(responses.question.every((question) => question < questions.length), "A response has no question");
-  assert(responses.score.every((score, row) => responses.status[row] !== ResponseStatus.MARKED || Number.isFinite(score)), "A score is not finite");
+  assert(
+    marks.every(({ maxScore }) => Number.isFinite(maxScore) && maxScore >= 0),
+    "A maximum is not a mark",
+  );
+  assert(
+    responses.question.every((question) => question < questions.length),
+    "A response has no question",
+  );
+  assert(
+    responses.score.every((score, row) => responses.status[row] !== ResponseStatus.MARKED || Number.isFinite(score)),
+    "A score is not finite",
+  );
   const settings = { method: "BAYES", attemptRule: "FIRST", levelCuts: DEFAULT_LEVEL_CUTS } as const;
   for (const { difficulty } of analyze(dataset, NOT_ENCODED, settings).analysis.questions) {
     assert(Number.isFinite(difficulty.logit), "A difficulty is not finite");
@@ -62,7 +71,11 @@ export const TARGETS: Record<string, (folder: string) => Promise<Target>> = {
     const samples = await courseFiles();
     const seen = new Set([wrongTableReader.format]);
     for (const sample of samples) for (const { format } of (await readAndJoin(sample)).files) seen.add(format);
-    assert.deepEqual(READERS.map(({ format }) => format).filter((format) => !seen.has(format)), [], "A reader has no sample");
+    assert.deepEqual(
+      READERS.map(({ format }) => format).filter((format) => !seen.has(format)),
+      [],
+      "A reader has no sample",
+    );
     return { samples, read: async (files) => checkDataset(await readFiles(files)) };
   },
 
@@ -98,12 +111,20 @@ export const TARGETS: Record<string, (folder: string) => Promise<Target>> = {
         const end = 8 + Buffer.from(bytes).readUInt32LE();
         if (random.int(2)) return mutated(bytes, random);
         const header = mutated(bytes.subarray(8, end), random);
-        return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer), header, bytes.subarray(end)]);
+        return Buffer.concat([
+          Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer),
+          header,
+          bytes.subarray(end),
+        ]);
       },
       read(files) {
         const weights = new Safetensors(write(folder, files));
         try {
-          for (const name of names) assert.equal(weights.read(name).length, weights.shape(name).reduce((a, b) => a * b, 1));
+          for (const name of names)
+            assert.equal(
+              weights.read(name).length,
+              weights.shape(name).reduce((a, b) => a * b, 1),
+            );
         } finally {
           weights.close();
         }
@@ -133,10 +154,19 @@ export const TARGETS: Record<string, (folder: string) => Promise<Target>> = {
 
   async "trained models"(folder) {
     const questions = Array.from({ length: 40 }, (_, at) =>
-      JSON.stringify({ id: `q${at}`, text: `${at % 2 ? "Derive" : "Name"} part ${at}.`, errorRate: at % 2 ? 0.6 : 0.1 }),
+      JSON.stringify({
+        id: `q${at}`,
+        text: `${at % 2 ? "Derive" : "Name"} part ${at}.`,
+        errorRate: at % 2 ? 0.6 : 0.1,
+      }),
     );
     const model = join(folder, "model");
-    const { stderr, status } = await itemwise(["train", write(folder, [textFile("bank.jsonl", questions.join("\n"))]), "--out", model]);
+    const { stderr, status } = await itemwise([
+      "train",
+      write(folder, [textFile("bank.jsonl", questions.join("\n"))]),
+      "--out",
+      model,
+    ]);
     assert.equal(status, 0, stderr);
     const whole = await readModel(model);
     return {
@@ -154,7 +184,8 @@ export const TARGETS: Record<string, (folder: string) => Promise<Target>> = {
     const undo = new Error("Leave the database empty for the next case");
     return {
       samples: [filesIn(join(import.meta.dirname, "../fixtures/databases/0.1.0"), /\.backup$/)],
-      mutate: (bytes, random) => (random.int(4) ? gzipSync(mutated(gunzipSync(bytes), random)) : mutated(bytes, random)),
+      mutate: (bytes, random) =>
+        random.int(4) ? gzipSync(mutated(gunzipSync(bytes), random)) : mutated(bytes, random),
       read: (files) =>
         db
           .transaction(() => restoreBackup(db, write(folder, files)).then(() => Promise.reject(undo)))

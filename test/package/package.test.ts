@@ -17,7 +17,10 @@ const source = join(root, "source");
 const env = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
-      ([name]) => !/^(ITEMWISE_|DATABASE_URL|ONNXRUNTIME|NODE_ENV|NODE_PATH|VITE|npm_(?!config_(registry|cache|userconfig)$))/.test(name),
+      ([name]) =>
+        !/^(ITEMWISE_|DATABASE_URL|ONNXRUNTIME|NODE_ENV|NODE_PATH|VITE|npm_(?!config_(registry|cache|userconfig)$))/.test(
+          name,
+        ),
     ),
   ),
   PATH: process.env.PATH!.replace(/[^:]*node_modules\/\.bin:/g, ""),
@@ -66,13 +69,17 @@ describe.each(Object.entries(ROUTES))("installed from %s", (route, specifier) =>
     expect(shipped.length).toBeGreaterThan(10);
     expect(shipped.filter((file) => !existsSync(join(folder, "node_modules/itemwise", file)))).toEqual([]);
     const runtime = join(folder, "node_modules/onnxruntime-node/bin");
-    const providers = readdirSync(runtime, { recursive: true, encoding: "utf8" }).filter((file) => /providers_cuda/.test(file));
+    const providers = readdirSync(runtime, { recursive: true, encoding: "utf8" }).filter((file) =>
+      /providers_cuda/.test(file),
+    );
     expect(providers.filter((file) => statSync(join(runtime, file)).size > 0)).toEqual([]);
   });
 
   it("analyses a quiz and writes its report", async () => {
     const quiz = ["quiz-backup.teacher-no-users.mbz", "grades.en.csv", "responses-full.en.xlsx"].map(moodleFixture);
-    const { students, questions } = JSON.parse(await run(folder, command, ["analyze", ...quiz, "--json", "--out", "report.html"], own));
+    const { students, questions } = JSON.parse(
+      await run(folder, command, ["analyze", ...quiz, "--json", "--out", "report.html"], own),
+    );
     expect([students, questions.length]).toEqual([28, 16]);
     expect(questions[9].flags).toMatchObject([{ code: "MISKEY" }]);
     expect(questions.every(({ bloom }: any) => bloom.process)).toBe(true);
@@ -90,12 +97,16 @@ describe.each(Object.entries(ROUTES))("installed from %s", (route, specifier) =>
     for (const [, path] of assets) expect((await fetch(`${admin.url}/${path}`)).status, path).toBe(200);
 
     const [{ questions, quizzes }] = (
-      await admin.query("{ courses { nodes { quizzes { nodes { id } } questions { nodes { difficulty { level } } } } } }")
+      await admin.query(
+        "{ courses { nodes { quizzes { nodes { id } } questions { nodes { difficulty { level } } } } } }",
+      )
     ).courses.nodes;
     expect(questions.nodes.filter(({ difficulty }: any) => difficulty).length).toBeGreaterThanOrEqual(40);
     const suggested = [];
     for (const { id } of quizzes.nodes) {
-      const { marking } = await admin.query(`{ marking(quizId: "${id}") { questions { suggestions { nodes { score } } } } }`);
+      const { marking } = await admin.query(
+        `{ marking(quizId: "${id}") { questions { suggestions { nodes { score } } } } }`,
+      );
       suggested.push(...marking.questions.flatMap(({ suggestions }: any) => suggestions.nodes));
     }
     expect(suggested.length).toBeGreaterThan(10);

@@ -48,21 +48,35 @@ async function listening(server = createServer()) {
 async function startServe() {
   const { server, port } = await listening();
   await once(server.close(), "close");
-  const started = await startItemwise(["serve", "--no-work"], { ...env, PORT: String(port) }, /works once:\s+\S+\n|itemwise login/);
+  const started = await startItemwise(
+    ["serve", "--no-work"],
+    { ...env, PORT: String(port) },
+    /works once:\s+\S+\n|itemwise login/,
+  );
   return { ...started, url: `http://127.0.0.1:${port}` };
 }
 const startWorker = () => startItemwise(["worker"], env, /working/);
 
 beforeAll(async () => {
   postgres = await startPostgres();
-  env = { ...(await freshDatabase(postgres.url)).env, ITEMWISE_URL: `http://127.0.0.1:${(await listening(balancer)).port}`, ITEMWISE_RATE_LIMIT_STUDENT: String(STUDENT_LIMIT) };
+  env = {
+    ...(await freshDatabase(postgres.url)).env,
+    ITEMWISE_URL: `http://127.0.0.1:${(await listening(balancer)).port}`,
+    ITEMWISE_RATE_LIMIT_STUDENT: String(STUDENT_LIMIT),
+  };
   sql = new pg.Client(env.DATABASE_URL);
   await sql.connect();
 
   // All four are held at the migration's first statement, so that they race however long each takes to start.
   await sql.query("BEGIN; CREATE TABLE migrations ()");
-  const starting = Promise.all([Promise.all([startServe(), startServe()]), Promise.all([startWorker(), startWorker()])]);
-  await vi.waitUntil(async () => (await sql.query("SELECT FROM pg_locks WHERE NOT granted")).rowCount === 4, EVENTUALLY);
+  const starting = Promise.all([
+    Promise.all([startServe(), startServe()]),
+    Promise.all([startWorker(), startWorker()]),
+  ]);
+  await vi.waitUntil(
+    async () => (await sql.query("SELECT FROM pg_locks WHERE NOT granted")).rowCount === 4,
+    EVENTUALLY,
+  );
   await sql.query("ROLLBACK");
   const [started] = ([servers, workers] = await starting);
 
@@ -96,7 +110,9 @@ it("ends on one server a launch that began on the other, and accepts it only onc
   const landing = await postForm(`${b.url}/lti/launch`, fields, { cookie });
   const code = new URLSearchParams(landing.headers.get("location")!.split("#")[1]).get("sign-in");
   const session = await signIn(`${a.url}/#sign-in=${code}\n`);
-  expect(await new Client(b.url, session.token).query("{ viewer { role } }")).toEqual({ viewer: { role: "INSTRUCTOR" } });
+  expect(await new Client(b.url, session.token).query("{ viewer { role } }")).toEqual({
+    viewer: { role: "INSTRUCTOR" },
+  });
   expect(await codeOf(await postForm(`${a.url}/lti/launch`, fields, { cookie }))).toBe("LAUNCH_REPLAYED");
 });
 
@@ -115,7 +131,9 @@ it("shows on one server the progress of a job that the other queued and a worker
   });
   onTestFinished(async () => sockets.dispose());
   const seen = [];
-  for await (const { data } of sockets.iterate<any>({ query: `subscription { jobProgress(id: "${id}") { status progress } }` })) {
+  for await (const { data } of sockets.iterate<any>({
+    query: `subscription { jobProgress(id: "${id}") { status progress } }`,
+  })) {
     seen.push(data.jobProgress);
   }
   expect(seen).toContainEqual({ status: "RUNNING", progress: expect.toSatisfy((progress: number) => progress > 0) });
@@ -127,11 +145,17 @@ it("refuses at once on one server a token that was revoked on the other", async 
   const holder = new Client(b.url, secret);
   await holder.query("{ viewer { kind } }");
   await a.mutate("tokenRevoke", { id: token.id });
-  expect((await holder.send("{ viewer { kind } }")).errors).toMatchObject([{ extensions: { code: "UNAUTHENTICATED" } }]);
+  expect((await holder.send("{ viewer { kind } }")).errors).toMatchObject([
+    { extensions: { code: "UNAUTHENTICATED" } },
+  ]);
 });
 
 it("counts a caller's requests on both servers against one limit", async () => {
-  const { secret } = await a.mutate("tokenCreate", { name: "Eager", courseId: school.classic.courseId, role: "STUDENT" }, "secret");
+  const { secret } = await a.mutate(
+    "tokenCreate",
+    { name: "Eager", courseId: school.classic.courseId, role: "STUDENT" },
+    "secret",
+  );
   // The count starts afresh with each minute.
   await vi.waitUntil(() => new Date().getSeconds() < 35, EVENTUALLY);
   const codes = [];
@@ -173,11 +197,15 @@ it("stops cleanly: a request and a job that are under way are finished first", a
   const headers = { "content-type": "application/json", authorization: `Bearer ${b.token}`, expect: "100-continue" };
   const slow = request(`${b.url}/graphql`, { method: "POST", headers });
   await once(slow, "continue");
+  const answered = once(slow, "response");
   urls.pop();
 
   const exits = [servers[1], ...workers].map((each) => each.stop());
-  await expect.poll(() => fetch(`${b.url}/healthz`).then(Boolean, () => false), { ...EVENTUALLY, interval: 50 }).toBe(false);
-  const [reply] = await once(slow.end(body), "response");
+  await expect
+    .poll(() => fetch(`${b.url}/healthz`).then(Boolean, () => false), { ...EVENTUALLY, interval: 50 })
+    .toBe(false);
+  slow.end(body);
+  const [reply] = await answered;
   expect((await reply.toArray()).join("")).toContain("Late");
   release();
   expect(await Promise.all(exits)).toEqual([0, 0, 0]);
@@ -201,6 +229,9 @@ it("refuses a database that a newer version has migrated", async () => {
   await sql.query("INSERT INTO migrations (timestamp, name) VALUES (4102444800000, 'Future4102444800000')");
   onTestFinished(async () => void (await sql.query("DELETE FROM migrations WHERE name LIKE 'Future%'")));
   for (const command of ["serve", "worker"]) {
-    expect(await itemwise([command], { ...env, PORT: "0" })).toMatchObject({ status: 1, stderr: expect.stringContaining("A newer Itemwise") });
+    expect(await itemwise([command], { ...env, PORT: "0" })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("A newer Itemwise"),
+    });
   }
 });

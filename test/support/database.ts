@@ -29,7 +29,9 @@ export async function emptyDataDir() {
 }
 
 /** The settings of a fresh database: on the server in TEST_DATABASE_URL if that is set, or else embedded. */
-export async function freshDatabase(server = process.env.TEST_DATABASE_URL): Promise<{ env: Record<string, string>; drop(): Promise<void> }> {
+export async function freshDatabase(
+  server = process.env.TEST_DATABASE_URL,
+): Promise<{ env: Record<string, string>; drop(): Promise<void> }> {
   if (!server) {
     const dataDir = await emptyDataDir();
     return { env: { ITEMWISE_DATA_DIR: dataDir }, drop: async () => rmSync(dataDir, { recursive: true }) };

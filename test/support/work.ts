@@ -11,7 +11,11 @@ export const EVENTUALLY = { timeout: 240_000, interval: 400 };
 
 /** A score matrix, with the figures that its course must come to. */
 export function scoreSheet(students: number, questions: number) {
-  const rows = simulateScores(new Random(1), students, evenly(questions, 2).map((difficulty) => [difficulty]));
+  const rows = simulateScores(
+    new Random(1),
+    students,
+    evenly(questions, 2).map((difficulty) => [difficulty]),
+  );
   const header = ["student", ...rows[0].map((_, at) => `q${at}`)];
   const csv = [header, ...rows.map((scores, at) => [`s${at}`, ...scores])].join("\n");
   return { csv, students, responses: students * questions, marks: rows.flat().filter(Boolean).length };

@@ -15,7 +15,11 @@ export async function install(kind: DatabaseKind) {
   const disk = temporaryFolder();
   const ownDisk = spawnSync("mount", ["-t", "tmpfs", "-o", "size=800m", "tmpfs", disk]).status === 0;
   const postgres = kind === "server" ? await startPostgres(disk) : null;
-  const env: Record<string, string> = { PORT: "0", ITEMWISE_DATA_DIR: join(disk, "itemwise"), ITEMWISE_LOG_LEVEL: "warn" };
+  const env: Record<string, string> = {
+    PORT: "0",
+    ITEMWISE_DATA_DIR: join(disk, "itemwise"),
+    ITEMWISE_LOG_LEVEL: "warn",
+  };
   if (postgres) {
     Object.assign(env, (await freshDatabase(postgres.url)).env);
   } else {
@@ -27,7 +31,8 @@ export async function install(kind: DatabaseKind) {
   let serve = await startItemwise(["serve"], env, SIGN_IN_LINK);
   const admin = await signIn(serve.output.stdout);
   env.PORT = new URL(admin.url).port;
-  const limitFiles = (size: string) => void execFileSync("prlimit", [`--pid=${serve.pid}`, `--fsize=${size}:unlimited`]);
+  const limitFiles = (size: string) =>
+    void execFileSync("prlimit", [`--pid=${serve.pid}`, `--fsize=${size}:unlimited`]);
   const filler = join(disk, "filler");
 
   return {

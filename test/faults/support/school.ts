@@ -13,10 +13,15 @@ export const SHEET = scoreSheet(600, 30);
 async function responsesOf(client: Client, courseId: string): Promise<any[]> {
   const { course } = await client.query(`{ course(id: "${courseId}") { students(first: 20) { nodes {
     attempts(first: 3) { nodes { responses(first: 12) { nodes { id text } } } } } } } }`);
-  return course.students.nodes.flatMap(({ attempts }: any) => attempts.nodes.flatMap(({ responses }: any) => responses.nodes));
+  return course.students.nodes.flatMap(({ attempts }: any) =>
+    attempts.nodes.flatMap(({ responses }: any) => responses.nodes),
+  );
 }
 
-export async function marksOf(client: Client, id: string): Promise<{ score: number; marks: { score: number; feedback: string }[] }> {
+export async function marksOf(
+  client: Client,
+  id: string,
+): Promise<{ score: number; marks: { score: number; feedback: string }[] }> {
   return (await client.query(`{ node(id: "${id}") { ... on Response { score marks { score feedback } } } }`)).node;
 }
 
@@ -32,7 +37,10 @@ export async function openSchool(admin: Client) {
   const { courseId } = classic;
   await fetch((await classic.client.mutate("canvasConnect", { courseId }, "url")).url);
   const quizzes = [{ kind: "CANVAS_CLASSIC", lmsId: "11" }];
-  await succeeded(admin, (await classic.client.mutate("canvasQuizzesPick", { courseId, quizzes }, "job { id }")).job.id);
+  await succeeded(
+    admin,
+    (await classic.client.mutate("canvasQuizzesPick", { courseId, quizzes }, "job { id }")).job.id,
+  );
   const essay = (await responsesOf(admin, courseId)).find(({ text }) => text === essayOf("101")).id;
 
   const notebook = await uploadedCourse(admin, { "a.csv": "student,q1,q2\nann,1,0\nbob,0,1" });
@@ -62,7 +70,8 @@ export async function openSchool(admin: Client) {
       await own.start();
       await own.save(["Median"]);
       const grade = activity.lms.services.grade(activity.link, user);
-      const passback = async () => (await participantsOf(activity)).find(({ student }) => student.name === user.name).passback;
+      const passback = async () =>
+        (await participantsOf(activity)).find(({ student }) => student.name === user.name).passback;
       const sent = async () => {
         await expect.poll(passback, EVENTUALLY).toMatchObject({ status: "SENT", problem: null });
         expect(grade).toMatchObject({ score: 1, comments: 0 });
