@@ -163,8 +163,8 @@ describe("what a prediction says", () => {
     const cuts = [-1, 0, 1, 2].map((logit) => 1 / (1 + Math.exp(-logit)));
     const { levelProbabilities, level } = withLevels({ mean: 1, sd: 2, model: "m" }, { mean: 0, sd: 1e-6 }, cuts);
     expect(levelProbabilities).toEqual([0.1587, 0.1499, 0.1915, 0.1915, 0.3085].map((p) => expect.closeTo(p, 3)));
-    // Level 5 is the likeliest, but would be off by 1.66 levels on average, and level 4 by 1.28.
-    expect(level).toBe(4);
+    // Level 5 is the likeliest, but would be off by 1.66 levels on average, and levels 3 and 4 by 1.28.
+    expect(level).toBeOneOf([3, 4]);
   });
 
   it("names the most similar questions, but not the question itself", () => {
