@@ -62,7 +62,10 @@ export async function encodeQuestions(
   for (let from = 0; from < questions.length; from += QUESTIONS_A_PART) {
     if (!readings) return null;
     const next = from + QUESTIONS_A_PART;
-    const [following, whole] = await Promise.all([next < questions.length ? read(next, 0) : null, digest(from, readings)]);
+    const [following, whole] = await Promise.all([
+      next < questions.length ? read(next, 0) : null,
+      digest(from, readings),
+    ]);
     if (!whole) return null;
     readings = following as typeof readings | null;
   }
