@@ -1,6 +1,6 @@
 import type { Precision } from "../../src/ml/runtime/settings.js";
 
-const USAGE = "npm run bench -- marking [unseen [fp32|int8] [CORPUS…] | loop [CORPUS[:words]…] | speed [CORPUS]]";
+const USAGE = "npm run bench -- marking [unseen [fp32|int8] [CORPUS…] | loop [CORPUS[:words|:fp32]…] | speed [CORPUS]]";
 
 export async function run([part, ...args]: string[]): Promise<void> {
   if (part === "speed") return (await import("./speed.js")).speed(args[0] ?? "scientsbank");

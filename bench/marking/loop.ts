@@ -46,7 +46,7 @@ export async function loop(corpora: string[]): Promise<void> {
       .shuffled(readCorpus(corpus))
       .map((question) => ({ ...question, answers: random.sample(question.answers, MOST_ANSWERS) }));
     const isHeldOut = ({ answers }: CorpusQuestion): boolean => answers.every(({ split }) => split !== "train");
-    const questions = (withEncoder ? await encoded(all) : all.map(unencoded)).map(
+    const questions = (withEncoder ? await encoded(all, variant === "fp32" ? variant : "int8") : all.map(unencoded)).map(
       ({ content, answers, given, encodings }): SimulatedQuestion => {
         const { deep } = planGrading(
           content,
@@ -70,7 +70,7 @@ export async function loop(corpora: string[]): Promise<void> {
   );
   console.table(table);
   coverage("right or wrong", whole, { quizzes: 60, students: 80, fewest: 20 });
-  coverage("right or wrong", whole, { quizzes: 30, students: 300, fewest: 20 });
+  coverage("right or wrong", whole, { quizzes: 20, students: 300, fewest: 20 });
   coverage("partial marks", partial, { quizzes: 30, students: 80, fewest: 8 });
 }
 

@@ -19,11 +19,12 @@ export async function run(args: string[]): Promise<void> {
     "The paper's own corpus, CSSAG, could not be had. These are public corpora, so the figures are not its figures.",
   );
   const [sets, choices, outcomes]: Table[] = [{}, {}, {}];
-  for (const corpus of args.length > 0 ? args : CORPORA) {
-    const put = (table: Table, row: string, value: string): void => void ((table[row] ??= {})[corpus] = value);
+  for (const name of args.length > 0 ? args : CORPORA) {
+    const [corpus, variant] = name.split(":");
+    const put = (table: Table, row: string, value: string): void => void ((table[row] ??= {})[name] = value);
     const plain = readCorpus(corpus).map(unencoded);
     // Of the models, the tree uses only entailment.
-    const questions = (plain.every(({ given }) => suitsEntailment(given)) ? await encoded(plain) : plain).map(
+    const questions = (plain.every(({ given }) => suitsEntailment(given)) ? await encoded(plain, variant === "fp32" ? variant : "int8") : plain).map(
       extracted,
     );
     const total = sum(questions.map(({ answers }) => answers.length));
@@ -53,13 +54,17 @@ export async function run(args: string[]): Promise<void> {
     const decided = deepWins.filter((wins) => wins !== null);
     put(choices, "Questions with one best kind", `${decided.length} of ${questions.length}`);
     const predictors = questions.map(predictorsOf);
-    const selectors: typeof SELECTORS = { "Always deep": (all) => all.map(() => true), ...SELECTORS };
-    for (const [name, select] of Object.entries(selectors)) {
+    const selectors: typeof SELECTORS = {
+      "Always deep": (all) => all.map(() => true),
+      "Always shallow": (all) => all.map(() => false),
+      ...SELECTORS,
+    };
+    for (const [way, select] of Object.entries(selectors)) {
       const deep = select(predictors, deepWins);
-      put(choices, name, percent(deep.filter((choice, at) => choice === deepWins[at]).length / decided.length));
+      put(choices, way, percent(deep.filter((choice, at) => choice === deepWins[at]).length / decided.length));
       put(
         outcomes,
-        name,
+        way,
         accuracy((bySet, at) => (deep[at] ? bySet.at(-1)! : bySet[SHALLOW_SETS - 1])),
       );
     }

@@ -107,9 +107,9 @@ export function trainingQuestion({ corpus, given, answers, extraction }: Extract
   return { corpus, answers: rows };
 }
 
-/** The `train` splits, which are all that any prior learns from. */
-export async function trainingSplits(precision?: Precision): Promise<ExtractedQuestion[]> {
-  return (await encoded(inSplit(TRAINING_CORPORA.flatMap(readCorpus), "train"), precision)).map(extracted);
+/** The `train` splits, which are all that any prior learns from. In fp32, since one prior serves every device. */
+export async function trainingSplits(): Promise<ExtractedQuestion[]> {
+  return (await encoded(inSplit(TRAINING_CORPORA.flatMap(readCorpus), "train"), "fp32")).map(extracted);
 }
 
 export function percent(share: number): string {
