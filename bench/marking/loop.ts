@@ -46,20 +46,20 @@ export async function loop(corpora: string[]): Promise<void> {
       .shuffled(readCorpus(corpus))
       .map((question) => ({ ...question, answers: random.sample(question.answers, MOST_ANSWERS) }));
     const isHeldOut = ({ answers }: CorpusQuestion): boolean => answers.every(({ split }) => split !== "train");
-    const questions = (withEncoder ? await encoded(all, variant === "fp32" ? variant : "int8") : all.map(unencoded)).map(
-      ({ content, answers, given, encodings }): SimulatedQuestion => {
-        const { deep } = planGrading(
-          content,
-          answers.map(({ text }) => text),
-        ).depth;
-        const extraction = extractFeatures(given, deep ? encodings : { ...encodings, entailments: null }, deep);
-        const responses = answers.map(({ score, correct }, at) => {
-          const truth = { share: score / content.maxScore, correct };
-          return { answer: given.indexOf[at], share: null, origin: null, draw: random.next(), truth, read: false };
-        });
-        return { grader: new QuestionGrader(withPrior(given, extraction, prior)), responses };
-      },
-    );
+    const questions = (
+      withEncoder ? await encoded(all, variant === "fp32" ? variant : "int8") : all.map(unencoded)
+    ).map(({ content, answers, given, encodings }): SimulatedQuestion => {
+      const { deep } = planGrading(
+        content,
+        answers.map(({ text }) => text),
+      ).depth;
+      const extraction = extractFeatures(given, deep ? encodings : { ...encodings, entailments: null }, deep);
+      const responses = answers.map(({ score, correct }, at) => {
+        const truth = { share: score / content.maxScore, correct };
+        return { answer: given.indexOf[at], share: null, origin: null, draw: random.next(), truth, read: false };
+      });
+      return { grader: new QuestionGrader(withPrior(given, extraction, prior)), responses };
+    });
     table[name] = simulate(questions);
     if (corpus === "scientsbank")
       table["  its held-out questions"] = simulate(questions.filter((_, at) => isHeldOut(all[at])));

@@ -24,9 +24,11 @@ export async function run(args: string[]): Promise<void> {
     const put = (table: Table, row: string, value: string): void => void ((table[row] ??= {})[name] = value);
     const plain = readCorpus(corpus).map(unencoded);
     // Of the models, the tree uses only entailment.
-    const questions = (plain.every(({ given }) => suitsEntailment(given)) ? await encoded(plain, variant === "fp32" ? variant : "int8") : plain).map(
-      extracted,
-    );
+    const questions = (
+      plain.every(({ given }) => suitsEntailment(given))
+        ? await encoded(plain, variant === "fp32" ? variant : "int8")
+        : plain
+    ).map(extracted);
     const total = sum(questions.map(({ answers }) => answers.length));
     const hits = leaveOneQuestionOut(questions);
     const accuracy = (pick: (bySet: number[], question: number) => number): string =>
