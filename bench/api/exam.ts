@@ -17,6 +17,8 @@ export interface Exam {
   sit(index: number): Promise<void>;
   /** Resolves once the LMS holds the right grade for each of the first so many students. */
   graded(students: number): Promise<void>;
+  /** Has Itemwise read a roster of so many students from the LMS. */
+  readRoster(students: number): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -24,7 +26,7 @@ export interface Exam {
 export async function openExam(admin: Caller): Promise<Exam> {
   const lms = await registeredLms({ admin } as unknown as TestServer, "CANVAS");
   const questions = indices(QUESTION_COUNT).map((index) => ({ ...QUESTIONS[0], text: `Question ${index}` }));
-  const { id, course, link, courseId } = await addActivity(lms, "exam", {}, questions);
+  const { id, course, link, courseId, instructor } = await addActivity(lms, "exam", {}, questions);
   await admin.settled(courseId);
   const scoreOf = (index: number): number => index % (QUESTION_COUNT + 1);
 
@@ -61,7 +63,17 @@ export async function openExam(admin: Caller): Promise<Exam> {
       expectEqual("Submissions in the LMS", grade.submissions, 1);
     }
   }
-  return { sit, graded, stop: () => lms.stop() };
+
+  async function readRoster(students: number): Promise<void> {
+    lms.services.rosters.set(
+      course,
+      indices(students).map((index) => student(index)),
+    );
+    await admin.finished((await instructor.mutate("rosterSync", { courseId }, "job { id }")).job);
+    const { students: found } = (await admin.query(PAGES.Students, { id: courseId, first: 0 })).course;
+    expectEqual("Students", found.totalCount, students);
+  }
+  return { sit, graded, readRoster, stop: () => lms.stop() };
 }
 
 /** The students arrive at an even rate, new to Itemwise. Also gives how much longer the last grade took. */

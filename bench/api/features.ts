@@ -1,10 +1,13 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a reply has whatever shape was asked for */
+import { rmSync } from "node:fs";
 import type { InputFile } from "../../src/domain/dataset.js";
 import { EXPORT_FORMATS } from "../../src/formats/export-formats.js";
-import { type Caller, download } from "./built.js";
+import { freshDatabase, temporaryFolder } from "../../test/support/database.js";
+import { type BuiltServer, type Caller, download, itemwise } from "./built.js";
 import type { CourseFiles, Size } from "./course-files.js";
+import { openExam } from "./exam.js";
 import { PAGES } from "./page-queries.js";
-import { expectEqual, type Timings } from "./timing.js";
+import { expectEqual, percentile, type Timings, traffic } from "./timing.js";
 
 /** A stored course, and one of its instructors. */
 export interface Course {
@@ -37,18 +40,32 @@ export async function storeCourse(admin: Caller, size: Size, files: CourseFiles,
     await importFiles(course, [files.bank]);
     await course.teacher.settled(id);
   });
-  const { summary } = await timings.once("Import the term's responses", () => importFiles(course, files.weeks));
+  let importing = true;
+  const [{ summary }, reads] = await Promise.all([
+    timings.once("Import the term's responses", () =>
+      importFiles(course, files.weeks).finally(() => (importing = false)),
+    ),
+    traffic(
+      5,
+      () => importing,
+      () => admin.query(PAGES.Viewer),
+    ),
+  ]);
+  expectEqual("Failed reads", reads.errors.length, 0);
+  timings.note("The slowest read meanwhile", percentile(reads.times, 1));
   expectEqual("Responses", summary.changes.responsesAdded, files.responses);
   expectEqual("New questions", summary.changes.questionsAdded, 0);
   await timings.once("The calibration that follows", () => course.teacher.settled(id));
   return course;
 }
 
-export async function timeFeatures(course: Course, timings: Timings): Promise<void> {
+export async function timeFeatures(course: Course, server: BuiltServer, timings: Timings): Promise<void> {
   await timeReading(course, timings);
   await timeExports(course, timings);
   await timeMarking(course, timings);
   await timeChanges(course, timings);
+  await timeActivities(course, timings);
+  await timeAdministration(course, server, timings);
 }
 
 export async function timeReading({ id, size, teacher }: Course, timings: Timings): Promise<void> {
@@ -122,7 +139,7 @@ export async function timeMarking(course: Course, timings: Timings): Promise<voi
 
 /** Each change is timed on an idle server, so the calibration that the one before has queued runs first. */
 export async function timeChanges(course: Course, timings: Timings): Promise<void> {
-  const { id, files, admin, teacher } = course;
+  const { id, files, teacher } = course;
   await timings.once("Calibrate again", () => runJob(course, "calibrationStart"));
   await timings.once("Train a difficulty model", () => runJob(course, "difficultyModelTrain"));
   await teacher.settled(id);
@@ -146,6 +163,48 @@ export async function timeChanges(course: Course, timings: Timings): Promise<voi
   );
   await teacher.settled(id);
   await timings.once("Erase a student", () => teacher.mutate("studentErase", { id: student.id }));
+  await teacher.settled(id);
+}
+
+async function timeActivities({ size, admin }: Course, timings: Timings): Promise<void> {
+  const exam = await openExam(admin);
+  try {
+    await timings.once("Read the roster from the LMS", () => exam.readRoster(size.students));
+    await timings.repeated("One student's launch and exam, until the LMS has the grade", async (run) => {
+      await exam.sit(run);
+      await exam.graded(run + 1);
+    });
+  } finally {
+    await exam.stop();
+  }
+}
+
+async function timeAdministration(
+  { id, admin, teacher }: Course,
+  { settings }: BuiltServer,
+  timings: Timings,
+): Promise<void> {
+  await timings.repeated("50 entries of the access log", () =>
+    admin.query("{ accessLog { totalCount nodes { action name } } }"),
+  );
+  const [folder, empty] = [temporaryFolder(), await freshDatabase()];
+  try {
+    await timings.repeated("`itemwise token list`", () => itemwise(["token", "list"], folder, settings));
+    // The embedded database can be backed up only while its server is stopped.
+    if (settings.DATABASE_URL) {
+      await timings.once("`itemwise backup`", () => itemwise(["backup", "backup.gz"], folder, settings));
+      await timings.once("`itemwise restore`", () => itemwise(["restore", "backup.gz"], folder, empty.env));
+    }
+  } finally {
+    rmSync(folder, { recursive: true });
+    await empty.drop();
+  }
+  const [essays] = (await teacher.query(PAGES.Imports, { id, first: 5 })).course.imports.nodes.filter(
+    ({ status }: any) => status === "COMMITTED",
+  );
+  await timings.once("Undo the import of the essays", () =>
+    teacher.mutate("importUndo", { id: essays.id, discardMarks: true }),
+  );
   await teacher.settled(id);
   await timings.once("Erase the course", () => admin.mutate("courseDelete", { id }));
 }

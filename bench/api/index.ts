@@ -48,7 +48,7 @@ export async function run(args: string[]): Promise<void> {
     await table("The API", sizes, (size) =>
       withServer(async (server) => {
         const timings = new Timings();
-        await timeFeatures(await store(server, size, timings), timings);
+        await timeFeatures(await store(server, size, timings), server, timings);
         return timings;
       }),
     );

@@ -1,4 +1,5 @@
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from "typeorm";
+import { ResponseStatus } from "../domain/dataset.js";
 import type { MarkOrigin } from "../domain/mark.js";
 import { CourseRow, RefersTo } from "./course-row.js";
 
@@ -9,6 +10,7 @@ import { CourseRow, RefersTo } from "./course-row.js";
  * its rows with their attempt or question instead.
  */
 @Entity()
+@Index("response_awaiting_mark", ["attemptId"], { where: `status = ${ResponseStatus.AWAITING_MARK}` })
 export class Response {
   @PrimaryColumn("int")
   attemptId!: number;

@@ -85,9 +85,13 @@ export class CourseSummaryResolver {
     @Ctx() ctx: Context,
     @Arg("by", () => GroupingEnum) by: keyof typeof GROUPINGS,
   ): Promise<DifficultyGroup[]> {
-    return difficultyGroups(
-      await batched(ctx, [talliesOf, ""], course.id, (ids) => talliesOf(ctx, ids)),
-      GROUPINGS[by],
+    return ctx.bank.read(
+      ctx.caller,
+      course,
+      `groups ${by}`,
+      async () =>
+        difficultyGroups(await batched(ctx, [talliesOf, ""], course.id, (ids) => talliesOf(ctx, ids)), GROUPINGS[by]),
+      (groups) => 4 * JSON.stringify(groups).length,
     );
   }
 

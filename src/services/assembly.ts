@@ -2,6 +2,7 @@ import { z } from "zod";
 import { consensus, withLevels } from "../analysis/evidence/bloom.js";
 import type { BankQuestion, TestForecast } from "../domain/assembly.js";
 import { BLOOM_PROCESSES } from "../domain/bloom.js";
+import type { Measure } from "../domain/calibration.js";
 import { type Notice, UserError } from "../domain/errors.js";
 import { QUESTION_TYPES } from "../domain/question.js";
 import type { QuestionEstimate } from "../entities/index.js";
@@ -55,7 +56,11 @@ export interface Assembly {
   warnings: Notice[];
 }
 
-type EstimatedQuestion = CurrentQuestion & Pick<QuestionEstimate, "difficulty" | "statistics" | "evidence">;
+interface EstimatedQuestion extends CurrentQuestion, Pick<QuestionEstimate, "difficulty"> {
+  measure: Measure | null;
+  flagged: boolean | null;
+  bloom: QuestionEstimate["evidence"]["bloom"];
+}
 
 /** Proposes forms, and stores nothing. */
 export async function assemble(ctx: Context, courseId: number, input: AssemblyRequest): Promise<Assembly> {
@@ -64,8 +69,9 @@ export async function assemble(ctx: Context, courseId: number, input: AssemblyRe
   const rows = await inCourse(questions(ctx), courseId)
     .innerJoin("question_estimate", "e", `e."questionId" = it.id AND e.current`)
     .addSelect("e.difficulty", "difficulty")
-    .addSelect("e.statistics", "statistics")
-    .addSelect("e.evidence", "evidence")
+    .addSelect("e.statistics->'measure'", "measure")
+    .addSelect("e.statistics->'flags' <> '[]'", "flagged")
+    .addSelect("e.evidence->'bloom'", "bloom")
     .orderBy("it.id")
     .getRawMany<EstimatedQuestion>();
 
@@ -76,20 +82,20 @@ export async function assemble(ctx: Context, courseId: number, input: AssemblyRe
   if (request.requiredQuestionIds.some((id) => excluded.has(id))) {
     throw new UserError("INVALID_INPUT", "A question cannot be both required and excluded.", "excludedQuestionIds");
   }
-  const wanted = ({ id, excluded: setAside, content, statistics }: EstimatedQuestion): boolean =>
+  const wanted = ({ id, excluded: setAside, content, flagged }: EstimatedQuestion): boolean =>
     !excluded.has(id) &&
     !setAside &&
-    (request.allowFlagged || !statistics?.flags.length) &&
+    (request.allowFlagged || !flagged) &&
     (request.types?.includes(content.type) ?? true) &&
     (!request.onlyListedChapters || request.chapters.some(({ kind }) => kind === content.chapter));
   const usable = askable.filter((row) => required.has(row.id) || wanted(row));
 
   const ratings = await ratingsByQuestion(ctx, courseId);
-  const bank = usable.map(({ id, content, difficulty, statistics, evidence }): BankQuestion => ({
+  const bank = usable.map(({ id, content, difficulty, measure, bloom }): BankQuestion => ({
     content,
     difficulty,
-    scoring: statistics?.measure ?? null,
-    process: evidence.bloom && withLevels(evidence.bloom, consensus(ratings.get(id) ?? [])).process,
+    scoring: measure,
+    process: bloom && withLevels(bloom, consensus(ratings.get(id) ?? [])).process,
     required: required.has(id),
   }));
   const scales = (await latestCalibration(ctx, courseId))?.summary.scales ?? [];

@@ -11,6 +11,7 @@ import { Privacy1798896220912 } from "./1798896220912-privacy.js";
 import { SuggestionExactness1798896300000 } from "./1798896300000-suggestion-exactness.js";
 import { ErasureCount1798896900000 } from "./1798896900000-erasure-count.js";
 import { BankStamp1798897600000 } from "./1798897600000-bank-stamp.js";
+import { AwaitingIndex1798900100000 } from "./1798900100000-awaiting-index.js";
 
 /** Oldest first. `npm run migration -- <Name>` writes the next one from the entities. */
 export const migrations = [
@@ -27,4 +28,5 @@ export const migrations = [
   SuggestionExactness1798896300000,
   ErasureCount1798896900000,
   BankStamp1798897600000,
+  AwaitingIndex1798900100000,
 ];
