@@ -101,10 +101,11 @@ export async function serve(database: Record<string, string>): Promise<BuiltServ
     if (faults) throw new Error(`The server logged:\n${faults.slice(0, 20).join("\n")}`);
   };
   for await (const line of createInterface(child.stdout!)) {
-    const [, url, code] = /(http\S+)\/#sign-in=(\S+)/.exec(line) ?? [];
-    if (!code) continue;
-    const admin = await new Caller(url, null).signIn(code);
-    return { pid: child.pid!, admin, settings: { ...database, PORT: new URL(url).port }, stop };
+    const url = /is running at (\S+)/.exec(line)?.[1];
+    if (!url) continue;
+    const settings = { ...database, PORT: new URL(url).port };
+    const [, code] = /#sign-in=(\S+)/.exec(await itemwise(["login"], folder, settings))!;
+    return { pid: child.pid!, admin: await new Caller(url, null).signIn(code), settings, stop };
   }
   await stop();
   throw new Error("The server did not start.");

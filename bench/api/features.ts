@@ -137,7 +137,6 @@ export async function timeMarking(course: Course, timings: Timings): Promise<voi
   });
 }
 
-/** Each change is timed on an idle server, so the calibration that the one before has queued runs first. */
 export async function timeChanges(course: Course, timings: Timings): Promise<void> {
   const { id, files, teacher } = course;
   await timings.once("Calibrate again", () => runJob(course, "calibrationStart"));
@@ -161,7 +160,6 @@ export async function timeChanges(course: Course, timings: Timings): Promise<voi
   await timings.once("Correct a key, and rescore", () =>
     teacher.mutate("questionKeyCorrect", { id: question.id, correctOptions: [0, 1] }),
   );
-  await teacher.settled(id);
   await timings.once("Erase a student", () => teacher.mutate("studentErase", { id: student.id }));
   await teacher.settled(id);
 }
@@ -205,6 +203,5 @@ async function timeAdministration(
   await timings.once("Undo the import of the essays", () =>
     teacher.mutate("importUndo", { id: essays.id, discardMarks: true }),
   );
-  await teacher.settled(id);
   await timings.once("Erase the course", () => admin.mutate("courseDelete", { id }));
 }
