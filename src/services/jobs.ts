@@ -71,6 +71,7 @@ export async function runJob(app: App, id: number, handler: JobHandler): Promise
   try {
     await handler({ ...app, caller: jobCaller(job.courseId) }, job, async (progress, step) => {
       await app.db.manager.update(Job, id, { progress, step });
+      app.log.debug({ jobId: id, progress }, "A job made progress");
     });
     await app.db.analyzeGrownTables();
     await finish(app, id, null);

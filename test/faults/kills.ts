@@ -1,10 +1,10 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a reply has whatever shape the test asked for */
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { Random } from "../../src/psychometrics/random.js";
 import { localId } from "../../src/resolvers/support/ids.js";
 import type { Client } from "../support/client.js";
-import { EVENTUALLY, jobOf, logged, succeeded, uploadedCourse } from "../support/work.js";
+import { EVENTUALLY, logged, succeeded, uploadedCourse } from "../support/work.js";
 import type { Installation } from "./support/installation.js";
 import { type School, SHEET } from "./support/school.js";
 
@@ -65,10 +65,10 @@ export async function killDuringWork(installation: Installation, school: School)
     if (aim === "IMPORT") {
       const startImport = await school.uploadSheet();
       passback = await holdPassback(school, hits.PASSBACK.length);
-      await reaches(admin, (jobs.IMPORT = await startImport()), COUNTS_FROM.IMPORT!, 250);
+      await reaches(installation, (jobs.IMPORT = await startImport()), COUNTS_FROM.IMPORT!);
     } else {
-      await reaches(admin, (jobs.TRAINING = await start("difficultyModelTrain", trained)), COUNTS_FROM.TRAINING!);
-      await reaches(admin, (jobs.CALIBRATION = await start("calibrationStart", calibrated)), 0.01);
+      await reaches(installation, (jobs.TRAINING = await start("difficultyModelTrain", trained)), COUNTS_FROM.TRAINING!);
+      await reaches(installation, (jobs.CALIBRATION = await start("calibrationStart", calibrated)), 0.01);
     }
     await sleep(reachMs[aim] * random.next());
     await installation.serve.stop("SIGKILL");
@@ -101,10 +101,10 @@ async function courseOf(admin: Client, files: Record<string, string>) {
   return courseId;
 }
 
-/** The embedded database answers nobody while an import is being stored, so silence says as much as the figure. */
-async function reaches(admin: Client, id: string, progress: number, silenceMs?: number) {
-  const silence = () => (silenceMs ? [sleep(silenceMs, { progress })] : []);
-  while ((await Promise.race([jobOf(admin, id), ...silence()])).progress < progress) await sleep(30);
+/** By the log, since the embedded database answers nobody while an import is being stored. */
+function reaches({ serve }: Installation, id: string, progress: number) {
+  const isThere = (line: any) => line.jobId === localId("Job", id) && line.progress >= progress;
+  return vi.waitUntil(() => logged(serve, "A job made progress").some(isThere), { ...EVENTUALLY, interval: 25 });
 }
 
 /** Stops a grade and a mark with its comment on their way: before the LMS has stored them, or after, by turns. */

@@ -18,7 +18,7 @@ export async function install(kind: DatabaseKind) {
   const env: Record<string, string> = {
     PORT: "0",
     ITEMWISE_DATA_DIR: join(disk, "itemwise"),
-    ITEMWISE_LOG_LEVEL: "warn",
+    ITEMWISE_LOG_LEVEL: "debug",
   };
   if (postgres) {
     Object.assign(env, (await freshDatabase(postgres.url)).env);
