@@ -14,7 +14,7 @@ COPY models models
 COPY plugins plugins
 COPY schema schema
 COPY --from=build /app/dist dist
-RUN chmod +x dist/cli/main.js && ln -s /app/dist/cli/main.js /usr/local/bin/itemwise \
+RUN ln -s /app/dist/cli/main.js /usr/local/bin/itemwise \
   && mkdir /data /cache && chown node:node /data /cache
 
 USER node

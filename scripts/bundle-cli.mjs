@@ -1,6 +1,6 @@
 // Joins the compiled modules that the commands use into a few files in dist/cli. Node takes about a millisecond to load
 // each module, and `analyze` uses two hundred.
-import { readdirSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
@@ -36,3 +36,5 @@ await build({
   output: { dir: CLI, chunkFileNames: "chunk-[name]-[hash].js", keepNames: true },
 });
 rmSync(join(CLI, "main.js.map"), { force: true });
+// `npm link` sets this only once, and a clean build would lose it.
+chmodSync(join(CLI, "main.js"), 0o755);

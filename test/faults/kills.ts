@@ -67,7 +67,11 @@ export async function killDuringWork(installation: Installation, school: School)
       passback = await holdPassback(school, hits.PASSBACK.length);
       await reaches(installation, (jobs.IMPORT = await startImport()), COUNTS_FROM.IMPORT!);
     } else {
-      await reaches(installation, (jobs.TRAINING = await start("difficultyModelTrain", trained)), COUNTS_FROM.TRAINING!);
+      await reaches(
+        installation,
+        (jobs.TRAINING = await start("difficultyModelTrain", trained)),
+        COUNTS_FROM.TRAINING!,
+      );
       await reaches(installation, (jobs.CALIBRATION = await start("calibrationStart", calibrated)), 0.01);
     }
     await sleep(reachMs[aim] * random.next());
