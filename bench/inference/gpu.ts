@@ -33,14 +33,14 @@ export async function compareOnGpu(
       return timeRuntime(inference, list);
     });
 
-  const onCpu = { device: "cpu", threads: availableParallelism() } as const;
-  const exact = await measure({ ...onCpu, precision: "fp32" }, texts.slice(0, SAMPLE));
-  const cpu = await measure(onCpu, texts.slice(0, SAMPLE));
   let gpu = await measure({ device }, texts);
   for (let round = 1; round < rounds; round++) {
     const again = await measure({ device }, texts);
     if (again.rate > gpu.rate) gpu = again;
   }
+  const onCpu = { device: "cpu", threads: availableParallelism() } as const;
+  const exact = await measure({ ...onCpu, precision: "fp32" }, texts.slice(0, SAMPLE));
+  const cpu = await measure(onCpu, texts.slice(0, SAMPLE));
   const { width } = gpu;
   const independent = await withRuntime({ device }, async (inference) => {
     for (const [at, text] of texts.slice(0, ALONE).entries()) {
@@ -61,7 +61,7 @@ export async function compareOnGpu(
   };
   const peerRates = Object.entries(peer?.rates ?? {});
   console.log(
-    `${gpu.encoder.name} on ${peer?.gpu ?? device}: ${texts.length} distinct texts (${SAMPLE} on the CPU); best of ${rounds}`,
+    `${gpu.encoder.name} on ${peer?.gpu ?? device}: ${texts.length} distinct texts (${Math.min(SAMPLE, texts.length)} on the CPU); best of ${rounds}`,
   );
   console.table([
     row(`Itemwise, ${device}, ${gpu.encoder.precision}`, gpu.rate, gpu.values),
@@ -88,8 +88,12 @@ export async function compareOnGpu(
 }
 
 /** The same model's predictions through GraphQL, from a server on the GPU and from servers on the CPU. */
-export async function compareLevels(setup: Setup, model: DifficultyModel): Promise<Record<string, number>> {
-  const { drafts } = questionSets();
+export async function compareLevels(
+  setup: Setup,
+  model: DifficultyModel,
+  count: number,
+): Promise<Record<string, number>> {
+  const drafts = questionSets().drafts.slice(0, count);
   const serve = (on: Setup): ReturnType<Predict> => withServer(on, model, (predict) => predict(drafts));
   const onGpu = await serve(setup);
   const figures: Record<string, number> = { questions: drafts.length };

@@ -3,12 +3,12 @@ import { STATED_SCALE } from "../../src/analysis/estimate.js";
 import { questionContent, type QuestionContent } from "../../src/domain/question.js";
 import { TrainedModel } from "../../src/entities/index.js";
 import { encodeQuestions, fitDifficultyModel, type DifficultyModel } from "../../src/ml/difficulty/index.js";
-import { questionParts } from "../../src/ml/difficulty/question-parts.js";
+import { textsOf } from "../../src/ml/difficulty/read-questions.js";
 import type { Device } from "../../src/ml/runtime/settings.js";
 import { localId } from "../../src/resolvers/support/ids.js";
 import { startTestServer } from "../../test/support/server.js";
 import { naepQuestions } from "../support/naep.js";
-import { quantile, timeRuntime, withColdCache, withRuntime } from "./runtime.js";
+import { quantile, withColdCache, withRuntime } from "./runtime.js";
 import { answers } from "./texts.js";
 
 const QUERY = `query ($courseId: ID!, $drafts: [QuestionDraftInput!]!) {
@@ -58,6 +58,7 @@ export function withServer<Result>(
       ITEMWISE_ENCODER: setup.encoder,
       ITEMWISE_THREADS: String(setup.threads ?? ""),
       ITEMWISE_PRECISION: setup.precision ?? "auto",
+      ITEMWISE_KERNELS: process.env.ITEMWISE_KERNELS ?? "auto",
       ITEMWISE_CACHE_DIR: cacheDir,
     });
     try {
@@ -89,14 +90,19 @@ export async function measureGraphql(
     stems
       .slice(from, from + size)
       .map((text, at) => questionContent({ text, options: training[at % training.length].content.options }));
-  const textsOf = (questions: QuestionContent[]): string[] =>
-    questions.map(questionParts).flatMap(({ stem, keys, distractors }) => [stem, ...keys, ...distractors]);
-  const warmUp = bank(2 * count, 50);
+  const distinctTexts = (questions: QuestionContent[]): string[] => [
+    ...new Set(questions.flatMap((question) => Object.values(textsOf(question)).flat())),
+  ];
+  const samples = Math.min(LATENCY_SAMPLES, count);
+  const warmUp = bank(2 * count, Math.ceil(samples / 2));
 
+  // What a prediction asks of the runtime, which is the lower layers alone.
   const bare = await withRuntime(setup, async (inference) => {
-    await inference.embed(textsOf(warmUp), "bulk");
-    const texts = textsOf(bank(0, count));
-    return texts.length / (await timeRuntime(inference, texts)).rate;
+    await inference.read(distinctTexts(warmUp), "bulk", 0);
+    const texts = distinctTexts(bank(0, count));
+    const start = performance.now();
+    await inference.read(texts, "bulk", 0);
+    return (performance.now() - start) / 1000;
   });
   const figures = await withServer(setup, model, async (predict) => {
     const time = async (questions: QuestionContent[]): Promise<number> => {
@@ -109,7 +115,7 @@ export async function measureGraphql(
     const bulk = (await time(bank(0, count))) / 1000;
 
     const idle: number[] = [];
-    for (const draft of drafts.splice(0, LATENCY_SAMPLES)) idle.push(await time([draft]));
+    for (const draft of drafts.splice(0, samples)) idle.push(await time([draft]));
 
     let running = true;
     const job = predict(bank(count, count)).finally(() => (running = false));
@@ -117,7 +123,7 @@ export async function measureGraphql(
     // Spread over the job, so that its first and last moments get their share.
     while (running && drafts.length > 0) {
       busy.push(await time([drafts.pop()!]));
-      await sleep((1000 * bulk) / LATENCY_SAMPLES);
+      await sleep((1000 * bulk) / samples);
     }
     await job;
     return {

@@ -1,5 +1,5 @@
 // npm run bench -- inference [--json] [--only runtime|graphql] [--texts 500] [--rounds 3] [--drafts 5000]
-// npm run bench -- inference --gpu cuda|webgpu
+// npm run bench -- inference --gpu cuda|webgpu [the same options]
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { DEFAULT_ENCODER, inferenceSettings } from "../../src/ml/runtime/settings.js";
@@ -57,7 +57,7 @@ export async function run(args: string[]): Promise<void> {
       : { device: "cpu", encoder: process.env.ITEMWISE_ENCODER ?? SHARED_ENCODER, threads: 2 };
     const model = await trainModel(setup);
     report(await measureGraphql(setup, model, Number(values.drafts)));
-    if (gpu) report(await compareLevels(setup, model));
+    if (gpu) report(await compareLevels(setup, model, Number(values.drafts)));
   }
   if (values.json) console.log(JSON.stringify(results));
 }

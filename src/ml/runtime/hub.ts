@@ -7,6 +7,7 @@ import { DEFAULT_ENCODER, type HubSettings } from "./settings.js";
 import { messageOf } from "./thread.js";
 
 export const SETTINGS_FILES = ["config.json", "tokenizer.json", "sentence_bert_config.json", "1_Pooling/config.json"];
+const REMEDY = "Run `itemwise models` where there is a network, and copy the cache folder here.";
 export const WEIGHTS_FILE = "model.safetensors";
 export const ONNX_FILE = "onnx/model.onnx";
 
@@ -79,6 +80,7 @@ export class HubModel {
     const missing = (): Pin["files"] =>
       pin.files.filter(({ path, size }) => paths.includes(path) && sizeOf(join(folder, path)) !== size);
     if (missing().length === 0) return folder;
+    this.requireOnline();
 
     mkdirSync(folder, { recursive: true });
     const { lock } = await import("proper-lockfile");
@@ -132,19 +134,22 @@ export class HubModel {
     }
   }
 
+  private requireOnline(): void {
+    if (this.hub.offline) throw new Error(`${this.name} is not in the cache, and HF_HUB_OFFLINE is set. ${REMEDY}`);
+  }
+
   private async request(
     path: string,
     options: { method?: string; redirect?: "manual"; headers?: Record<string, string> } = {},
   ): Promise<Response> {
-    const { endpoint, offline, token } = this.hub;
-    const remedy = "Run `itemwise models` where there is a network, and copy the cache folder here.";
-    if (offline) throw new Error(`${this.name} is not in the cache, and HF_HUB_OFFLINE is set. ${remedy}`);
+    const { endpoint, token } = this.hub;
+    this.requireOnline();
     const { fetch, EnvHttpProxyAgent } = await import("undici");
     this.dispatcher ??= new EnvHttpProxyAgent({ connectTimeout: 5000, headersTimeout: 30_000, bodyTimeout: 30_000 });
     const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
     const response = await fetch(`${endpoint}/${path}`, { ...options, headers, dispatcher: this.dispatcher }).catch(
       (error: Error) => {
-        throw new Error(`The model hub could not be reached (${messageOf(error.cause ?? error)}). ${remedy}`);
+        throw new Error(`The model hub could not be reached (${messageOf(error.cause ?? error)}). ${REMEDY}`);
       },
     );
     if (response.status < 400) return response;
