@@ -2,12 +2,13 @@ import type { Analysis, AnalyzedQuestion } from "../domain/analysis.js";
 import type { CalibrationSettings, CourseCalibration, Measure } from "../domain/calibration.js";
 import type { Dataset } from "../domain/dataset.js";
 import type { QuestionEvidence } from "../domain/evidence.js";
+import { recall } from "../ml/difficulty/cases.js";
 import { contest } from "../ml/difficulty/contest.js";
 import { copyKey } from "../ml/difficulty/folds.js";
 import { type DifficultyModel, type DifficultyTarget, fitDifficultyModel } from "../ml/difficulty/index.js";
 import { calibrateCourse } from "./calibration/calibrate-course.js";
 import type { Encoded } from "./encode-dataset.js";
-import { populationOf, predictFromText, STATED_SCALE, statedDifficulty, unansweredEstimate } from "./estimate.js";
+import { mainScale, populationOf, predictFromText, STATED_SCALE, statedDifficulty, unansweredEstimate } from "./estimate.js";
 import type { BloomHints } from "./evidence/bloom.js";
 import { gatherEvidence } from "./evidence/gather.js";
 import { highVariationFlags } from "./evidence/high-variation.js";
@@ -76,21 +77,23 @@ export function joinEvidence(
   const model = settings.model ?? (modelKept ? currentModel : (fit?.model ?? null));
   const borrowed = known.every((each) => each === null) ? settings.trainedOn : undefined;
   const { scales } = borrowed ?? calibration;
+  const recalled = settings.model && recall(settings.model);
+  // A given model that was trained on a question's difficulty would only say it again.
+  const heldOuts = contents.map((content, row) => (targets[row] && recalled ? recalled(content) : (fit?.heldOut[row] ?? undefined)));
   const predictions = predictFromText(
     contents,
     encoded.questions,
     { scales, model, levelCuts },
-    (row) => !fit?.heldOut[row],
+    (row) => heldOuts[row] === undefined,
   );
   const previous = previousMeasures(dataset, calibration);
   const questions = dataset.questions.map(({ content, supersededBy, inherited }, index) => {
     const statistics = calibration.questions[index];
-    const heldOut = fit?.heldOut[index];
-    // A model that was trained on these very responses would only say them again.
-    const seen = settings.model?.scales.some(({ id }) => id === statistics.measure?.scale);
+    const heldOut = heldOuts[index];
     const population = populationOf(scales.find(({ id }) => id === statistics.measure?.scale) ?? null);
-    const unseen = seen ? null : predictions[index];
-    const prediction = heldOut ? withLevels({ ...heldOut, model: fit.model.name }, population, levelCuts) : unseen;
+    const prediction = heldOut
+      ? withLevels({ ...heldOut, model: (fit?.model ?? model!).name }, population, levelCuts)
+      : predictions[index];
     const earlier = { previous: previous[index], inherited };
     return {
       content,
@@ -104,7 +107,7 @@ export function joinEvidence(
   });
 
   const scores = scoresOf(questions, weights);
-  const { prior, heldOut } = fitPrior(
+  const { prior: fitted, heldOut } = fitPrior(
     contents.map((content, index) => ({
       scores: scores[index],
       target: targets[index],
@@ -112,6 +115,10 @@ export function joinEvidence(
     })),
     weights.sources,
   );
+  const tried = questions.find(({ prediction }, index) => prediction && targets[index])?.prediction?.model;
+  // The record is of the model fitted here, which knows the scale of new questions. One that was kept may not.
+  const stranger = modelKept && !model!.scales.some(({ id }) => id === (mainScale(scales)?.id ?? STATED_SCALE));
+  const prior = tried && !stranger ? { ...fitted, textModel: tried } : fitted;
   const measured = measuredEstimates(
     questions.map((question, index) => ({ ...question, heldOut: heldOut[index] })),
     calibration,

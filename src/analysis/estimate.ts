@@ -108,7 +108,13 @@ export function unansweredEstimate(
       source === "TEXT_MODEL" ? spread.mean : (prior.sources[source].centre ?? (source === "BLOOM" ? 0 : null));
     if (source in scores && centre !== null) centred[source] = scores[source]! - centre;
   }
-  const belief = priorBelief(spread, centred, prior.sources, prediction?.sd ?? null);
+  // A trained blend, or a fallback from it, is not what the course has tried, and stands on its own cross-validation.
+  const untried = own?.model !== prior.textModel;
+  const records = untried
+    ? { ...prior.sources, TEXT_MODEL: { ...prior.sources.TEXT_MODEL, weight: 1, information: 0 } }
+    : prior.sources;
+  const joined = priorBelief(spread, centred, records, prediction?.sd ?? null);
+  const belief = own && untried ? { ...joined, sd: own.sd } : joined;
   const informed = own !== null || "VARIATION" in centred || belief.sd < INFORMED * spread.sd;
   return { ...believed(belief, informed ? "PREDICTED" : "UNINFORMED", scale, levelCuts), prediction };
 }

@@ -64,6 +64,8 @@ export interface CoursePrior {
   sources: Record<PriorSource, SourceRecord>;
   /** By scale: the mean and spread of the true difficulties. */
   scales: { id: string; mean: number; sd: number }[];
+  /** The predictor whose record that of `TEXT_MODEL` is. It says nothing of any other. */
+  textModel?: string;
 }
 
 export interface Coefficient {

@@ -1,5 +1,6 @@
 import { questionContent, type QuestionContent } from "../../src/domain/question.js";
 import type { DifficultyTarget, QuestionEncodings } from "../../src/ml/difficulty/index.js";
+import { Random } from "../../src/psychometrics/random.js";
 
 const WORDS = {
   en: {
@@ -44,4 +45,22 @@ export function bank(
     network: null,
   };
   return { questions, truths, targets, encodings };
+}
+
+export const options = (key: string, ...distractors: string[]) =>
+  [key, ...distractors].map((text, at) => ({ text, html: null, correct: at === 0, credit: Number(at === 0) }));
+
+/** Statements about "entropy" are hard when false and easy when true, and those about "colour" the other way. */
+export function statements(count: number, seed: number) {
+  const { questions, truths } = bank(count, { seed, noise: 0.3 });
+  const random = new Random(seed);
+  const signs = questions.map(() => (random.next() < 0.5 ? 1 : -1));
+  return {
+    questions: questions.map((question, at) => ({
+      ...question,
+      type: "TRUE_FALSE" as const,
+      options: signs[at] > 0 ? options("False", "True") : options("True", "False"),
+    })),
+    targets: truths.map((truth, at) => ({ logit: signs[at] * truth, se: 0.1, scale: "s" })),
+  };
 }

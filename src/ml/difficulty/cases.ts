@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { groupBy } from "../../domain/collections.js";
+import type { Normal } from "../../domain/difficulty.js";
 import type { QuestionContent } from "../../domain/question.js";
 import { sum } from "../../psychometrics/statistics.js";
 import { FOLD_COUNT } from "./cross-validation.js";
@@ -7,6 +8,7 @@ import type { Example } from "./design.js";
 import type { QuestionEncodings } from "./encodings.js";
 import { questionFeatures } from "./features.js";
 import { copyKey, dealFolds } from "./folds.js";
+import type { DifficultyModel } from "./model.js";
 import { notesOf, questionParts } from "./question-parts.js";
 import { precisionOf } from "./spread.js";
 
@@ -59,6 +61,16 @@ export function exampleOf(question: QuestionContent, encodings: QuestionEncoding
 export function contentHash(content: QuestionContent): string {
   const read = [content.type, questionParts(content), notesOf(content), content.chapter];
   return hash("sha256", JSON.stringify(read)).slice(0, 16);
+}
+
+/**
+ * What a model said of a question while that was held out. Null where it has learned only from a copy, so that no
+ * prediction is unbiased, and undefined for a question that is new to it.
+ */
+export function recall({ known }: DifficultyModel): (content: QuestionContent) => Normal | null | undefined {
+  const heldOut = new Map(known.map((each) => [each.content, each.heldOut]));
+  const copies = new Set(known.map((each) => each.copies));
+  return (content) => heldOut.get(contentHash(content)) ?? (copies.has(copyKey(content).slice(0, 16)) ? null : undefined);
 }
 
 export function foldsOf(cases: Case[]): number[] {

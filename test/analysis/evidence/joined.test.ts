@@ -75,10 +75,12 @@ describe("the joined estimate", () => {
     expect(hard[2]).toBeGreaterThan(easy[2] + 0.5);
   });
 
-  it("gives no weight to a given model that was trained on these very responses", () => {
+  it("hears only the held-out predictions of a given model that was trained on these very responses", () => {
     const dataset = writtenCourse({ difficulties, students: 10 });
-    const { model } = analyze(dataset, NOT_ENCODED, SETTINGS);
-    expect(source(run(dataset, { model: model! }).questions[0], "TEXT_MODEL")).toBeUndefined();
+    const { model, analysis } = analyze(dataset, NOT_ENCODED, SETTINGS);
+    const [before, after] = [analysis, run(dataset, { model: model! })].map(({ questions }) => source(questions[0], "TEXT_MODEL"));
+    expect(before).toBeDefined();
+    expect(after).toEqual(before);
   });
 
   it("leaves a plain method's estimates as they are", () => {
