@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { QuestionContent } from "../../domain/question.js";
 import type { EncoderIdentity, Inference } from "../runtime/inference.js";
 import type { Priority } from "../runtime/settings.js";
+import { messageOf } from "../runtime/thread.js";
 import { dot, normalize } from "../text/vectors.js";
 import type { DifficultyModel } from "./model.js";
 import { runNetwork } from "./orms/serve.js";
@@ -43,7 +44,7 @@ export async function encodeQuestions(
   if (!readings) return null;
   const { encoder } = readings;
   const width = VECTOR_COUNT * readings.width + SIMILARITY_COUNT;
-  const network = (model?.encoder?.revision === encoder.revision && model.ensemble?.network) || null;
+  let network = (model?.encoder?.revision === encoder.revision && model.ensemble?.network) || null;
   const values = new Float32Array(questions.length * width);
   const [optionCosines, deviations]: [number[][][], number[]] = [[], []];
 
@@ -55,9 +56,15 @@ export async function encodeQuestions(
     await setImmediate();
     if (!network) return true;
     const own = network.topLayers > 0 ? await read(from, network.topLayers) : part;
-    if (own)
+    if (!own) return false;
+    try {
       deviations.push(...(await runNetwork(inference, network, questions.slice(from, from + QUESTIONS_A_PART), own)));
-    return own !== null;
+    } catch (error) {
+      // Saving a question or calibrating must not fail for it. The ridge predicts, and each result says so.
+      inference.warn(`ORMS-BERT could not be run, so these predictions go without it. ${messageOf(error)}`);
+      network = null;
+    }
+    return true;
   };
   for (let from = 0; from < questions.length; from += QUESTIONS_A_PART) {
     if (!readings) return null;

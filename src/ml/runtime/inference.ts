@@ -76,13 +76,19 @@ export class Inference {
   /** Runs a model that was trained on such readings, once for each input, so that none depends on another. */
   async runHead({ id, onnx }: HeadModel, inputs: Feeds[]): Promise<Float32Array[]> {
     if (this.current.state === "OFF") throw new Error(this.current.message);
-    const heads = (this.heads ??= new Thread(new URL("./head-runner.js", import.meta.url)));
+    if (!this.heads?.running) this.heads = new Thread(new URL("./head-runner.js", import.meta.url));
+    const { heads } = this;
     const outputs: Float32Array[] = [];
     for (let from = 0; from < inputs.length; from += HEAD_INPUTS_A_TURN) {
       const part = inputs.slice(from, from + HEAD_INPUTS_A_TURN);
       outputs.push(...((await heads.call("run", id, part)) ?? (await heads.call("run", id, part, onnx))!));
     }
     return outputs;
+  }
+
+  /** Tells whoever follows the runtime's progress of a fault that was worked around. */
+  warn(message: string): void {
+    this.settings.onProgress?.(message, null);
   }
 
   private async queue<Result>(
@@ -143,6 +149,6 @@ export class Inference {
     if (this.current.state === "OFF" || this.current.state === "UNAVAILABLE") return;
     const message = `The text encoder is not available, so predictions use words and tags alone. ${messageOf(error)}`;
     this.current = { ...this.current, state: "UNAVAILABLE", device: null, message };
-    if (!(error instanceof UserError && error.code === "DEVICE_MISSING")) this.settings.onProgress?.(message, null);
+    if (!(error instanceof UserError && error.code === "DEVICE_MISSING")) this.warn(message);
   }
 }

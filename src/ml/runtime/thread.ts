@@ -22,6 +22,10 @@ export class Thread<Api extends Methods, Event = never> {
     this.worker.on("exit", () => this.end(new Error("An inference thread stopped.")));
   }
 
+  get running(): boolean {
+    return this.ended === null;
+  }
+
   call<Name extends keyof Api>(method: Name, ...args: Parameters<Api[Name]>): Promise<Awaited<ReturnType<Api[Name]>>> {
     if (this.ended) return Promise.reject(this.ended);
     return new Promise((resolve, reject) => {

@@ -158,6 +158,12 @@ describe("ORMS-BERT", () => {
       ),
     ).toBeGreaterThan(0.8);
     expect((await predict(null))[0].model).toBe("ridge-encoder");
+
+    const damaged = { ...model, ensemble: { ...model.ensemble, network: { ...stored, id: "damaged", onnx: "AAAA" } } };
+    const without = await encodeQuestions(inference, fresh.contents, "bulk", damaged);
+    expect(predictDifficulty(damaged, fresh.contents, without, "s")[0].model).toBe("ridge-encoder");
+    await inference["heads"]!.close();
+    expect(await predict(model)).toEqual(predictions);
   });
 
   it("trains a separate top layer for the question and for the options", async () => {
