@@ -1,5 +1,6 @@
 import { Arg, Ctx, Field, FieldResolver, Float, ID, ObjectType, Query, Resolver, Root } from "type-graphql";
 import type { ConfusableOptions, PredictionReasons, SimilarQuestion } from "../domain/analysis.js";
+import { cached } from "../domain/collections.js";
 import type { QuestionContent } from "../domain/question.js";
 import type { Context } from "../services/context.js";
 import { type DraftEstimate, MAX_DRAFTS, predictDifficulties, predictionReasons } from "../services/predictions.js";
@@ -61,11 +62,14 @@ function reasonsOf(
   );
 }
 
+const draftReasons = new WeakMap<QuestionContent, Promise<PredictionReasons>>();
+
 @ObjectType("DraftEstimate", doc("The estimate of a question that is not saved."))
 class DraftEstimateType extends EstimateType {
   @Field(() => PredictionReasonsType, doc("Like questions, and options that are easily confused."))
   reasons(@Root() { courseId, content }: DraftEstimate, @Ctx() ctx: Context): Promise<PredictionReasons> {
-    return reasonsOf(ctx, courseId, content, null);
+    // The query's cost does not count the drafts, so aliases of this field must add no work.
+    return cached(draftReasons, content, () => reasonsOf(ctx, courseId, content, null));
   }
 }
 

@@ -36,6 +36,10 @@ export const HEAVY_FIELDS = new Set([
   "testAssembly",
 ]);
 
+/** Fields that run a model for each row that they are asked of. */
+const ROW_COST = 200;
+const ROW_FIELDS = new Set(["Question.predictionReasons"]);
+
 interface Size {
   depth: number;
   /** How many fields the reply would hold if every page were full. */
@@ -106,7 +110,7 @@ export function measure(
     const { depth, fields, work } = sizeOf(selectionSet.selections, getNamedType(field.type));
     return {
       depth: depth + 1,
-      fields: 1 + fields * Math.min(Math.max(Number(first) || 1, 1), MAX_PAGE_SIZE),
+      fields: (ROW_FIELDS.has(`${parent.name}.${name.value}`) ? ROW_COST : 1) + fields * Math.min(Math.max(Number(first) || 1, 1), MAX_PAGE_SIZE),
       work: work + ownCost(name.value, parent),
     };
   }
