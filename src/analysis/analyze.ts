@@ -8,7 +8,14 @@ import { copyKey } from "../ml/difficulty/folds.js";
 import { type DifficultyModel, type DifficultyTarget, fitDifficultyModel } from "../ml/difficulty/index.js";
 import { calibrateCourse } from "./calibration/calibrate-course.js";
 import type { Encoded } from "./encode-dataset.js";
-import { mainScale, populationOf, predictFromText, STATED_SCALE, statedDifficulty, unansweredEstimate } from "./estimate.js";
+import {
+  mainScale,
+  populationOf,
+  predictFromText,
+  STATED_SCALE,
+  statedDifficulty,
+  unansweredEstimate,
+} from "./estimate.js";
 import type { BloomHints } from "./evidence/bloom.js";
 import { gatherEvidence } from "./evidence/gather.js";
 import { highVariationFlags } from "./evidence/high-variation.js";
@@ -79,7 +86,9 @@ export function joinEvidence(
   const { scales } = borrowed ?? calibration;
   const recalled = settings.model && recall(settings.model);
   // A given model that was trained on a question's difficulty would only say it again.
-  const heldOuts = contents.map((content, row) => (targets[row] && recalled ? recalled(content) : (fit?.heldOut[row] ?? undefined)));
+  const heldOuts = contents.map((content, row) =>
+    targets[row] && recalled ? recalled(content) : (fit?.heldOut[row] ?? undefined),
+  );
   const predictions = predictFromText(
     contents,
     encoded.questions,

@@ -39,7 +39,8 @@ export const analyzeCommand = withCalibrationOptions(new Command("analyze"))
     const { reasonsOf } = await import("../ml/difficulty/reasons.js");
     const reasons = analysis.questions.map(({ id, content, difficulty, prediction }, row) =>
       prediction && difficulty.basis !== "MEASURED"
-        ? reasonsOf(model, content, encodings?.optionCosines[row], id)
+        ? // Only a stated question can be among those learned; a draft may share its id with one from another file.
+          reasonsOf(model, content, encodings?.optionCosines[row], difficulty.basis === "STATED" ? id : null)
         : null,
     );
     console.log(

@@ -16,7 +16,10 @@ interface Options {
 export const trainCommand = new Command("train")
   .description("train a difficulty model for `analyze --model`")
   .argument("<file...>", "questions with their responses, or with a known errorRate or level")
-  .requiredOption("--out <dir>", "the folder for the model; one that is there stays unless the new one does better")
+  .requiredOption(
+    "--out <dir>",
+    "the folder for the model; one there for the same questions stays unless the new one does better",
+  )
   .option("--top-layers <count>", "how many of the encoder's top layers ORMS-BERT trains", wholeNumber, 0)
   .addOption(attemptsOption())
   .option("--json", "print one JSON document")
@@ -36,14 +39,20 @@ async function train(
   { out, attempts, topLayers }: Options,
   show: ShowProgress,
 ): Promise<TrainingReport & { warnings: string[] }> {
-  const [{ contest }, { encodeQuestions }, { tooFewQuestions, trainingReport }, { runTraining }, folder] =
-    await Promise.all([
-      import("../ml/difficulty/contest.js"),
-      import("../ml/difficulty/index.js"),
-      import("../ml/difficulty/report.js"),
-      import("../ml/difficulty/run-training.js"),
-      import("./support/model-folder.js"),
-    ]);
+  const [
+    { contest, onScalesOf },
+    { encodeQuestions },
+    { tooFewQuestions, trainingReport },
+    { rivalOf, runTraining },
+    folder,
+  ] = await Promise.all([
+    import("../ml/difficulty/contest.js"),
+    import("../ml/difficulty/index.js"),
+    import("../ml/difficulty/report.js"),
+    import("../ml/difficulty/run-training.js"),
+    import("./support/model-folder.js"),
+  ]);
+  await folder.checkFolder(out);
   return withInference(show, async (inference) => {
     const early: ShowProgress = (step, done) => show(step, done && 0.4 * done);
     const fit = await analyzeFiles(files, { attempts, method: "bayes" }, early, inference);
@@ -56,9 +65,9 @@ async function train(
     );
 
     // A model that cannot be read is no loss.
-    const current = (await folder.readModel(out).catch(() => null))?.model ?? null;
+    const current = rivalOf(inference, (await folder.readModel(out).catch(() => null))?.model);
     const outcome = contest(
-      current,
+      current && onScalesOf(model, current),
       model,
       questions,
       current && (await encodeQuestions(inference, questions, "bulk", current)),

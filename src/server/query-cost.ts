@@ -110,7 +110,9 @@ export function measure(
     const { depth, fields, work } = sizeOf(selectionSet.selections, getNamedType(field.type));
     return {
       depth: depth + 1,
-      fields: (ROW_FIELDS.has(`${parent.name}.${name.value}`) ? ROW_COST : 1) + fields * Math.min(Math.max(Number(first) || 1, 1), MAX_PAGE_SIZE),
+      fields:
+        (ROW_FIELDS.has(`${parent.name}.${name.value}`) ? ROW_COST : 1) +
+        fields * Math.min(Math.max(Number(first) || 1, 1), MAX_PAGE_SIZE),
       work: work + ownCost(name.value, parent),
     };
   }

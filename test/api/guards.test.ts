@@ -133,7 +133,9 @@ describe("the size of a request", () => {
     ]);
     const reasons = times(11, "predictionReasons { __typename }");
     expect(
-      outcome(await post(server.admin, `{ course(id: "${courseId}") { questions(first: 500) { nodes { ${reasons} } } } }`)),
+      outcome(
+        await post(server.admin, `{ course(id: "${courseId}") { questions(first: 500) { nodes { ${reasons} } } } }`),
+      ),
     ).toEqual([400, "QUERY_TOO_LARGE"]);
     const { body } = await post(server.admin, `{ ${times(60, predict)} }`);
     expect(body.errors[0].message).toMatch(/^This query costs 1,200,120, and the limit is 1,000,000/);

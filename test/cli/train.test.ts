@@ -69,6 +69,24 @@ describe("itemwise train", () => {
     expect(warnings).toEqual([expect.stringContaining("trained with the encoder tiny")]);
   });
 
+  it("compares it after more questions, which rename the scale, and lets it go once its encoder is off", async () => {
+    const more = file(
+      "more.csv",
+      readFileSync(marks, "utf8")
+        .split("\n")
+        .map((line, at) => `${line},${at ? at % 2 : "q40"}`),
+    );
+    const train = async (env) =>
+      JSON.parse((await itemwise(["train", questions, more, "--out", model, "--json"], env)).stdout);
+    expect((await train(env)).compared).toMatchObject({ questions: 40 });
+    expect(await train({})).toMatchObject({ encoder: null, replaced: true, compared: null });
+  });
+
+  it("refuses a folder that cannot be written before it reads anything", async () => {
+    const { status, stderr } = await itemwise(["train", "missing.csv", "--out", join(marks, "model")]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("marks.csv is not a folder")]);
+  });
+
   it("refuses a damaged model", async () => {
     const path = join(model, "difficulty-model.json");
     writeFileSync(path, readFileSync(path, "utf8").replace(/"coefficients":".{8}/, '"coefficients":"AAAAAAAB'));

@@ -1,14 +1,30 @@
 import { hash } from "node:crypto";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { access, constants, readFile, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import type { AnalysisSettings } from "../../analysis/analyze.js";
-import { FileError } from "../../domain/errors.js";
+import { FileError, UserError } from "../../domain/errors.js";
 import { MODEL_VERSION } from "../../ml/difficulty/model.js";
 import { writeAtomically } from "../../ml/runtime/files.js";
 
 const FILE = "difficulty-model.json";
 
 export type SavedModel = Required<Pick<AnalysisSettings, "model" | "trainedOn">>;
+
+/** Finds what would go wrong before the training, which takes minutes. It creates nothing. */
+export async function checkFolder(folder: string): Promise<void> {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  const writable = await access(nearest, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+  if (writable && (await stat(nearest)).isDirectory()) return;
+  throw new UserError(
+    "BAD_OUT",
+    `Cannot save the model in ${folder}: ${nearest} is not a folder that you may write to.`,
+  );
+}
 
 /** With a checksum, since damage inside the packed weights would otherwise give wrong numbers and no error. */
 export function writeModel(folder: string, saved: SavedModel): void {

@@ -70,7 +70,8 @@ export function contentHash(content: QuestionContent): string {
 export function recall({ known }: DifficultyModel): (content: QuestionContent) => Normal | null | undefined {
   const heldOut = new Map(known.map((each) => [each.content, each.heldOut]));
   const copies = new Set(known.map((each) => each.copies));
-  return (content) => heldOut.get(contentHash(content)) ?? (copies.has(copyKey(content).slice(0, 16)) ? null : undefined);
+  return (content) =>
+    heldOut.get(contentHash(content)) ?? (copies.has(copyKey(content).slice(0, 16)) ? null : undefined);
 }
 
 export function foldsOf(cases: Case[]): number[] {

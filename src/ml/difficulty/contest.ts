@@ -5,7 +5,7 @@ import { mean } from "../../psychometrics/statistics.js";
 import { contentHash } from "./cases.js";
 import type { QuestionEncodings } from "./encodings.js";
 import { rootMeanSquare } from "./figures.js";
-import type { DifficultyModel, KnownQuestion } from "./model.js";
+import type { DifficultyModel, KnownQuestion, Predictor } from "./model.js";
 import { predictorOf } from "./predict.js";
 
 /** A model retires once this share of what it learned has been undone, deleted or rescored. */
@@ -50,6 +50,42 @@ export function contest(
   return {
     replaced: after.surprise < before.surprise,
     compared: { questions: pairs.length, oldError: before.error, newError: after.error },
+  };
+}
+
+/**
+ * `model`, moved to the scales on which `other` has its questions. Files carry no anchors, so a run with one more
+ * question gives its scale another name and origin.
+ */
+export function onScalesOf(other: DifficultyModel, model: DifficultyModel): DifficultyModel {
+  const now = new Map(other.known.map((each) => [each.content, each]));
+  const moves = model.scales.map(({ id }) => {
+    const shared = model.known.flatMap(({ content, scale, logit }) => {
+      const twin = scale === id && now.get(content);
+      return twin ? { scale: twin.scale, shift: twin.logit - logit } : [];
+    });
+    const [most] = [...groupBy(shared, ({ scale }) => scale).values()].sort((a, b) => b.length - a.length);
+    return most ? { id: most[0].scale, shift: mean(most.map(({ shift }) => shift)) } : { id, shift: 0 };
+  });
+  const moveOf = new Map(model.scales.map(({ id }, at) => [id, moves[at]]));
+  const moved = (predictor: Predictor): Predictor => ({
+    ...predictor,
+    intercepts: predictor.intercepts.map((intercept, at) => intercept + moves[at].shift),
+  });
+  return {
+    ...model,
+    scales: model.scales.map((scale, at) => ({ ...scale, id: moves[at].id, mean: scale.mean + moves[at].shift })),
+    withoutEncoder: moved(model.withoutEncoder),
+    withEncoder: model.withEncoder && moved(model.withEncoder),
+    known: model.known.map((each) => {
+      const { id, shift } = moveOf.get(each.scale)!;
+      return {
+        ...each,
+        scale: id,
+        logit: each.logit + shift,
+        heldOut: { ...each.heldOut, mean: each.heldOut.mean + shift },
+      };
+    }),
   };
 }
 

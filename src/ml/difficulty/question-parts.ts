@@ -9,19 +9,25 @@ export interface QuestionParts {
 
 /** Sorted, since an LMS shuffles options and a prediction must not follow their order. */
 export function questionParts(question: QuestionContent): QuestionParts {
-  const { options, pairs } = question;
+  const { options, pairs, gaps = [] } = question;
   const tidy = (texts: string[]): string[] => texts.filter((text) => text.trim() !== "").sort();
   return {
     stem: question.text,
     keys: tidy([
       ...options.filter((option) => option.correct).map((option) => option.text),
-      ...question.acceptedAnswers.filter((answer) => answer.credit > 0).map((answer) => answer.text),
+      ...[question.acceptedAnswers, ...gaps.map(({ answers }) => answers)]
+        .flat()
+        .filter((answer) => answer.credit > 0)
+        .map((answer) => answer.text),
       ...pairs.filter((pair) => pair.prompt !== null).map((pair) => `${pair.prompt}: ${pair.match}`),
       ...question.referenceAnswers,
     ]),
     distractors: tidy([
       ...options.filter((option) => !option.correct).map((option) => option.text),
       ...pairs.filter((pair) => pair.prompt === null).map((pair) => pair.match),
+      ...gaps
+        .filter(({ kind }) => kind.endsWith("CHOICE"))
+        .flatMap(({ answers }) => answers.filter((answer) => answer.credit <= 0).map((answer) => answer.text)),
     ]),
   };
 }

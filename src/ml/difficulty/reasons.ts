@@ -4,7 +4,7 @@ import { questionFeatures, wordsOf } from "./features.js";
 import { GramIndex } from "./gram-index.js";
 import type { DifficultyModel } from "./model.js";
 import { opened } from "./packed.js";
-import { questionParts } from "./question-parts.js";
+import { textsOf } from "./read-questions.js";
 
 const MOST_REASONS = 3;
 const LEAST_SIMILARITY = 0.1;
@@ -43,8 +43,10 @@ function similarQuestions(
 }
 
 function confusableOptions(question: QuestionContent, meanings: number[][] | undefined): ConfusableOptions[] {
-  if (question.type === "TRUE_FALSE") return [];
-  const { keys, distractors } = questionParts(question);
+  // One gap's key is often another's distractor.
+  if (question.type === "TRUE_FALSE" || (question.gaps?.length ?? 0) > 1) return [];
+  // These are the options that the encoder reads, which also bounds the number of pairs.
+  const { keys, distractors } = textsOf(question);
   const [keyWords, distractorWords] = [keys, distractors].map((texts) => texts.map((text) => new Set(wordsOf(text))));
   const overlap = (a: Set<string>, b: Set<string>): number =>
     [...a].filter((word) => b.has(word)).length / Math.sqrt(a.size * b.size);

@@ -15,6 +15,11 @@ export interface TrainingOptions {
   signal?: AbortSignal;
 }
 
+/** The model that a training run has to beat. One whose encoder is switched off can never again do what it scored. */
+export function rivalOf(inference: Inference, current: DifficultyModel | undefined): DifficultyModel | null {
+  return current && !(current.encoder && inference.status().encoder === null) ? current : null;
+}
+
 /** The full predictor, from the regressions that a calibration fits. */
 export async function runTraining(
   inference: Inference,

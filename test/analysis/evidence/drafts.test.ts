@@ -22,7 +22,9 @@ function stated({ questions, targets }) {
       placeholder: false,
       supersededBy: null,
       excluded: false,
-      known: targets[at] ? { errorRate: expectedErrorRate([targets[at].logit], populationOf(null)), level: null } : null,
+      known: targets[at]
+        ? { errorRate: expectedErrorRate([targets[at].logit], populationOf(null)), level: null }
+        : null,
     })),
     students: [],
     quizzes: [],
@@ -49,7 +51,10 @@ it("gives drafts what a trained model knows and the regression could not learn",
   const [taught, fresh] = [statements(200, 1), statements(300, 2)];
   const { analysis, model, targets } = analyze(stated(taught), NOT_ENCODED, settings);
   const data = { model: model!, questions: taught.questions, encodings: null, targets, readings: null };
-  const { rmse, coverage } = figures(draftsOf(fresh, null, analysis, await trainEnsemble(data, () => undefined)), fresh);
+  const { rmse, coverage } = figures(
+    draftsOf(fresh, null, analysis, await trainEnsemble(data, () => undefined)),
+    fresh,
+  );
   expect(rmse).toBeLessThan(0.5);
   expect(coverage).toSatisfy((share) => share > 0.9 && share < 0.99);
 });

@@ -78,7 +78,9 @@ describe("the joined estimate", () => {
   it("hears only the held-out predictions of a given model that was trained on these very responses", () => {
     const dataset = writtenCourse({ difficulties, students: 10 });
     const { model, analysis } = analyze(dataset, NOT_ENCODED, SETTINGS);
-    const [before, after] = [analysis, run(dataset, { model: model! })].map(({ questions }) => source(questions[0], "TEXT_MODEL"));
+    const [before, after] = [analysis, run(dataset, { model: model! })].map(({ questions }) =>
+      source(questions[0], "TEXT_MODEL"),
+    );
     expect(before).toBeDefined();
     expect(after).toEqual(before);
   });

@@ -2,20 +2,19 @@ import { describe, expect, it } from "vitest";
 import { withLevels } from "../../../src/analysis/text-prediction.js";
 import { questionContent } from "../../../src/domain/question.js";
 import { chooseShares } from "../../../src/ml/difficulty/blend.js";
-import { contest } from "../../../src/ml/difficulty/contest.js";
+import { contest, onScalesOf } from "../../../src/ml/difficulty/contest.js";
 import { coverage } from "../../../src/ml/difficulty/figures.js";
 import { GramIndex } from "../../../src/ml/difficulty/gram-index.js";
 import { fitDifficultyModel, predictDifficulty } from "../../../src/ml/difficulty/index.js";
 import { inverse, solve } from "../../../src/ml/difficulty/kernel/symmetric.js";
+import { questionParts } from "../../../src/ml/difficulty/question-parts.js";
 import { reasonsOf } from "../../../src/ml/difficulty/reasons.js";
 import { predictWithoutHistory } from "../../../src/ml/difficulty/shipped.js";
 import { trainEnsemble } from "../../../src/ml/difficulty/train.js";
 import { Random } from "../../../src/psychometrics/random.js";
 import { spearman } from "../../../src/psychometrics/rank-correlation.js";
-import { bank } from "../../support/simulated-bank.js";
+import { bank, options, statements } from "../../support/simulated-bank.js";
 
-const options = (key, ...distractors) =>
-  [key, ...distractors].map((text, at) => ({ text, html: null, correct: at === 0, credit: Number(at === 0) }));
 const quick = ({ questions, targets }, encodings = null) => fitDifficultyModel(questions, encodings, targets).model;
 async function trained({ questions, targets }, encodings = null) {
   const model = quick({ questions, targets }, encodings);
@@ -23,21 +22,6 @@ async function trained({ questions, targets }, encodings = null) {
   return JSON.parse(JSON.stringify(full));
 }
 const means = (predictions) => predictions.map(({ mean }) => mean);
-
-/** Statements about "entropy" are hard when false and easy when true, and those about "colour" the other way. */
-function statements(count, seed) {
-  const { questions, truths } = bank(count, { seed, noise: 0.3 });
-  const random = new Random(seed);
-  const signs = questions.map(() => (random.next() < 0.5 ? 1 : -1));
-  return {
-    questions: questions.map((question, at) => ({
-      ...question,
-      type: "TRUE_FALSE" as const,
-      options: signs[at] > 0 ? options("False", "True") : options("True", "False"),
-    })),
-    targets: truths.map((truth, at) => ({ logit: signs[at] * truth, se: 0.1, scale: "s" })),
-  };
-}
 
 describe("linear algebra", () => {
   const matrix = [[4], [2, 3], [0, 1, 2]].map((row) => Float64Array.from(row));
@@ -147,6 +131,18 @@ describe("replacing a model", () => {
     expect([replaced, compared.oldError]).toEqual([false, compared.newError]);
   });
 
+  it("compares a model from other files, whose scale has another name and origin", async () => {
+    const all = statements(160, 1);
+    const older = await trained(first(140, all));
+    const moved = all.targets.map((each) => ({ ...each, logit: each.logit + 1, scale: "t" }));
+    const newer = quick({ ...all, targets: moved });
+    const { oldError } = contest(older, quick(all), all.questions, null).compared;
+    expect(contest(onScalesOf(newer, older), newer, all.questions, null)).toMatchObject({
+      replaced: false,
+      compared: { questions: 160, oldError: expect.closeTo(oldError, 5) },
+    });
+  });
+
   it("retires a model whose results were undone or rescored", async () => {
     const all = statements(160, 1);
     const older = await trained(all);
@@ -184,6 +180,22 @@ describe("what a prediction says", () => {
     const close = (cosines) => reasonsOf(null, question, cosines, null).confusable.map(({ distractor }) => distractor);
     expect(close(undefined)).toEqual(["the rate goes down"]);
     expect(close([[0.95, 0.5]])).toEqual(["luck"]);
+  });
+
+  it("reads a cloze question's gaps, and pairs no options from different ones", () => {
+    const gap = (key, distractor) => ({
+      kind: "SINGLE_CHOICE" as const,
+      weight: 1,
+      caseSensitive: false,
+      answers: options(key, distractor).map(({ text, credit }) => ({ text, credit, tolerance: null })),
+    });
+    const cloze = questionContent({
+      type: "CLOZE",
+      text: "[[1]], [[2]]",
+      gaps: [gap("up", "down"), gap("down", "off")],
+    });
+    expect(questionParts(cloze)).toMatchObject({ keys: ["down", "up"], distractors: ["down", "off"] });
+    expect(reasonsOf(null, cloze, undefined, null).confusable).toEqual([]);
   });
 
   it("claims next to nothing for a course with no history", () => {
