@@ -7,6 +7,7 @@ import { globalId } from "../resolvers/support/ids.js";
 import type { App } from "../services/context.js";
 import { completeLaunch, type Landing } from "../services/platforms/launch.js";
 import { type Login, resumeLogin, startLogin } from "../services/platforms/login.js";
+import { loginAncestors } from "../services/platforms/platforms.js";
 import { LOGIN_SECONDS } from "../services/platforms/protocol.js";
 import { handBackPage, loginPage, proofPage, type Storage } from "./browser-pages.js";
 import { sendPage } from "./page.js";
@@ -41,7 +42,8 @@ export function loginRoute(app: App): RequestHandler {
     response.cookie(cookieName(login), login.proof, { ...cookieOptions(app), maxAge: LOGIN_SECONDS * 1000 });
     if (!mayBeFramed(request)) return response.redirect(login.authenticationUrl);
     const storage = storageOf(login, lti_storage_target);
-    sendPage(response, 200, loginPage({ ...login, loginUrl: toolUrls(app.url).loginUrl, storage, request: hints }));
+    const page = loginPage({ ...login, loginUrl: toolUrls(app.url).loginUrl, storage, request: hints });
+    sendPage(response, 200, { ...page, framedBy: loginAncestors(login.platform) });
   };
 }
 
@@ -56,11 +58,8 @@ export function launchRoute(app: App): RequestHandler {
     const posted = request.headers.origin === new URL(app.url).origin ? proof : undefined;
     if (![cookieValue(request, cookieName(login)), posted].some((shown) => matches(shown, login.proof))) {
       if (lti_storage_target && proof === undefined) {
-        return sendPage(
-          response,
-          200,
-          proofPage(toolUrls(app.url).launchUrl, message, storageOf(login, lti_storage_target)),
-        );
+        const page = proofPage(toolUrls(app.url).launchUrl, message, storageOf(login, lti_storage_target));
+        return sendPage(response, 200, { ...page, framedBy: loginAncestors(login.platform) });
       }
       throw new UserError(
         "BROWSER_MISMATCH",

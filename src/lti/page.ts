@@ -32,6 +32,8 @@ export interface Page {
   /** Fixed text, which finds what varies in `data`. */
   script?: string;
   data?: object;
+  /** Without it, nobody may frame the page. */
+  framedBy?: string[] | "anyone";
 }
 
 const STYLE = `
@@ -45,12 +47,13 @@ const STYLE = `
   button { font: inherit; font-weight: 600; color: #fff; background: #0d5c63; border: 0; border-radius: 6px; padding: .6rem 1.1rem; cursor: pointer }
 `;
 
-/** These pages come before there is a session, and an LMS that is not registered yet must be able to frame them. */
-export function sendPage(response: Response, status: number, { title, body, script, data = {} }: Page): void {
+/** These pages come before there is a session. */
+export function sendPage(response: Response, status: number, { title, body, script, data = {}, framedBy }: Page): void {
   const nonce = randomBytes(16).toString("base64");
+  const ancestors = framedBy === "anyone" ? "" : `; frame-ancestors ${framedBy?.join(" ") ?? "'none'"}`;
   const code = new Markup(`const data = JSON.parse(document.body.dataset.page);\n${script}`);
   response.status(status).set({
-    "Content-Security-Policy": `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; base-uri 'none'`,
+    "Content-Security-Policy": `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'; base-uri 'none'${ancestors}`,
     // Under no-referrer, our own form would post with no origin.
     "Referrer-Policy": "same-origin",
   });

@@ -2,7 +2,7 @@ import type { RequestHandler } from "express";
 import { UserError } from "../domain/errors.js";
 import type { LmsProduct } from "../domain/lms.js";
 import type { App } from "../services/context.js";
-import { registerByLink } from "../services/platforms/platforms.js";
+import { loginAncestors, registerByLink } from "../services/platforms/platforms.js";
 import { type Markup, markup, sendPage } from "./page.js";
 
 const STEPS_LEFT: Record<LmsProduct, Markup[]> = {
@@ -44,6 +44,7 @@ export function registrationRoute(app: App): RequestHandler<{ code?: string }> {
     app.log.info({ issuer: platform.issuer, clientId: platform.clientId }, "A platform was registered");
     sendPage(response, 200, {
       title: "Itemwise is registered",
+      framedBy: loginAncestors(platform),
       body: markup`<h1>Itemwise is registered with ${platform.name}</h1>
 <p>This is what is left to do, once you close this page:</p>
 <ol>${STEPS_LEFT[platform.product].map((step) => markup`<li>${step}</li>`)}</ol>

@@ -70,6 +70,8 @@ export function failurePage(app: App): ErrorRequestHandler {
     const title = code === "NO_COURSE" ? "Open Itemwise from a course" : failed;
     sendPage(response, STATUSES[code] ?? 400, {
       title,
+      // It has nothing to click, and an LMS that is not registered must be able to show why it was refused.
+      framedBy: "anyone",
       body: markup`<h1>${title}</h1><p>${withCode(message)}</p>
 <p><small>If you ask for help, give the reference <code>${reference}</code> (${code}).</small></p>`,
     });

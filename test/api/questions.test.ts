@@ -83,7 +83,7 @@ describe("a question", () => {
     const link = /src="([^"]+)"/.exec(edited.question.html)![1];
     const image = await request(link).get("");
     expect(image.body).toEqual(Buffer.from(PIXEL, "base64"));
-    expect(image.headers["content-security-policy"]).toContain("sandbox");
+    expect(image.headers["content-security-policy"]).toMatch(/^sandbox;.*frame-ancestors 'none'/);
     expect((await request(link.slice(0, -4) + "AAAA").get("")).status).toBe(404);
   });
 

@@ -170,6 +170,19 @@ export function launches() {
     expect(await frameAncestors(world.server.app)).toContain(world.MOODLE.url);
   });
 
+  it("lets only its Moodle frame a login, any page a Canvas's login or a refusal, and none the return from consent", async () => {
+    const { localUrl } = world.server;
+    const ancestors = ({ headers }: Response) =>
+      /frame-ancestors (.*)/.exec(headers.get("content-security-policy")!)?.[1] ?? "anyone";
+    const framed = (lms: TestLms) => postForm(`${localUrl}/lti/login`, lms.loginRequest(visit), { accept: "text/html" });
+    expect(ancestors(await framed(world.MOODLE))).toBe(`'self' ${world.MOODLE.url}`);
+    const { send } = await login(world.MOODLE, visit);
+    expect(ancestors(await send("token", { lti_storage_target: "_parent" }, {}))).toBe(`'self' ${world.MOODLE.url}`);
+    expect(ancestors(await framed(world.CANVAS))).toBe("anyone");
+    expect(ancestors(await fetch(`${localUrl}/lti/login`))).toBe("anyone");
+    expect(ancestors(await fetch(`${localUrl}/canvas/callback`))).toBe("'none'");
+  });
+
   it("lands on the question that its login names, for the staff of that course alone", async () => {
     const { courseId, url } = await launch(world.MOODLE, visit);
     const route = `/courses/${courseId}/questions/abc`;

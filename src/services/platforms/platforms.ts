@@ -179,6 +179,20 @@ export async function frameAncestors(app: App): Promise<string[]> {
   const rows = await app.db.query<{ origin: string }>(
     `SELECT DISTINCT unnest(origins) AS origin FROM site JOIN platform ON platform.id = "platformId" WHERE enabled`,
   );
-  // The header's own grammar, so that no origin can add to the policy.
-  return rows.map(({ origin }) => origin).filter((origin) => /^https?:\/\/[\w.-]+(:\d+)?$/.test(origin));
+  return rows.map(({ origin }) => origin).filter(fitsPolicy);
+}
+
+/**
+ * Who may frame the pages that come before a launch is verified. A Moodle has one address, its issuer. Any other LMS may
+ * have many, and only a finished launch tells of a new one.
+ */
+export function loginAncestors({ product, issuer, authorizationUrl }: Platform): string[] | "anyone" {
+  if (product !== "MOODLE") return "anyone";
+  const origins = new Set([issuer, authorizationUrl].map((url) => new URL(url).origin));
+  return ["'self'", ...[...origins].filter(fitsPolicy)];
+}
+
+/** The header's own grammar, so that no origin can add to the policy. */
+function fitsPolicy(origin: string): boolean {
+  return /^https?:\/\/[\w.-]+(:\d+)?$/.test(origin);
 }
