@@ -1,9 +1,11 @@
 import { Args, Ctx, FieldResolver, Resolver, Root } from "type-graphql";
-import type { Quiz, Response } from "../entities/index.js";
+import type { Approval, Quiz, Response } from "../entities/index.js";
 import type { Context } from "../services/context.js";
+import { listApprovals } from "../services/marking/approvals.js";
 import { type Destination, destinationOf } from "../services/marking/gradebook.js";
 import { listAwaiting } from "../services/responses.js";
 import { requirePermission } from "../services/access.js";
+import { ApprovalConnection } from "./marking-approval.js";
 import { DestinationType } from "./marking-types.js";
 import { QuizType } from "./quiz.js";
 import { ResponseConnection } from "./response.js";
@@ -23,6 +25,14 @@ export class HandMarkingResolver {
     @Args(() => PageArgs) args: PageArgs,
   ): Connection<Response> {
     return connection(ctx, "Quiz.awaitingResponses", quiz.id, args, () => listAwaiting(ctx));
+  }
+
+  @FieldResolver(
+    () => ApprovalConnection,
+    doc("The approvals of suggested marks, newest first, also while suggestions are off. Needs `STUDENTS_READ`."),
+  )
+  approvals(@Root() quiz: Quiz, @Ctx() ctx: Context, @Args(() => PageArgs) args: PageArgs): Connection<Approval> {
+    return connection(ctx, "Quiz.approvals", quiz.id, args, () => listApprovals(ctx));
   }
 
   @FieldResolver(() => DestinationType, doc("Where its marks will go. Needs `MARK`."))

@@ -416,6 +416,16 @@ describe("a suggested mark", () => {
     await instructor.mutate("responseMark", { id: quiz.awaitingResponses.nodes[0].id, score: 4 });
     expect(await seen()).toMatchObject({ score: 4, markSuggested: false });
   });
+
+  it("can still be found and undone once suggestions are off", async () => {
+    const { instructor, quizId, approve, seen } = await answered("undone");
+    await approve(instructor);
+    await set({ suggestMarks: false });
+    expect((await seen()).markSuggested).toBe(true);
+    const { quiz } = await instructor.query(`{ quiz(id: "${quizId}") { approvals { nodes { id } } } }`);
+    await instructor.mutate("approvalUndo", quiz.approvals.nodes[0]);
+    expect((await seen()).markSuggested).toBe(false);
+  });
 });
 
 describe("an import's file names and errors", () => {

@@ -64,8 +64,10 @@ it("tells a student of a suggested mark, and takes their request to the instruct
   await expectAccessible(own);
 });
 
-it("lets the admin switch names and suggestions off, shows who saw what, and marks by hand", async () => {
-  const { quizId, courseId } = await answered("by hand");
+it("lets the admin switch names and suggestions off, shows who saw what, undoes an approval and marks by hand", async () => {
+  const { instructor, quizId, courseId } = await answered("by hand");
+  const { marking } = await instructor.query(`{ marking(quizId: "${quizId}") { revision } }`);
+  await instructor.mutate("suggestionsApprove", { quizId, ...marking, scope: "ALL" });
   const page = await open(await adminLink(server, "/privacy"), { locale: "de-DE" });
   await page.getByLabel("Namen von Personen speichern").uncheck();
   await page.getByLabel("Bewertungen für Freitextantworten vorschlagen").uncheck();
@@ -80,6 +82,8 @@ it("lets the admin switch names and suggestions off, shows who saw what, and mar
   });
 
   await page.goto(`${server.localUrl}/#/courses/${courseId}/marking/${quizId}`);
+  await page.getByText("Alle Antworten sind bewertet").waitFor();
+  await button(page, "Rückgängig").click();
   await page.getByLabel("Punkte, von 4").fill("4");
   await expectAccessible(page);
   await button(page, "Bewertung speichern").click();

@@ -98,7 +98,6 @@ const Undo = graphql(`
 export function Approvals({ marking, onChange }: { marking: Marking; onChange(): void }) {
   const { awaitingCount, confidentCount, canApprove, approvals, advice } = marking;
   const [reviewing, setReviewing] = useState(false);
-  const undo = useAction(Undo, onChange);
   if (awaitingCount + approvals.nodes.length === 0) return null;
   return (
     <Card title={t.title}>
@@ -108,7 +107,18 @@ export function Approvals({ marking, onChange }: { marking: Marking; onChange():
           {t.review}
         </Button>
       )}
-      {approvals.nodes.map(({ id, count, approvedBy, createdAt, undoneAt }) => (
+      <PastApprovals approvals={approvals.nodes} canApprove={canApprove} onChange={onChange} />
+      {reviewing && <Review marking={marking} onChange={onChange} onClose={() => setReviewing(false)} />}
+    </Card>
+  );
+}
+
+export function PastApprovals(props: { approvals: Marking["approvals"]["nodes"]; canApprove: boolean; onChange?(): void }) {
+  const { approvals, canApprove, onChange } = props;
+  const undo = useAction(Undo, onChange);
+  return (
+    <>
+      {approvals.map(({ id, count, approvedBy, createdAt, undoneAt }) => (
         <div key={id} className="row between small">
           <p>
             <strong>{t.approved(count)}</strong>
@@ -129,8 +139,7 @@ export function Approvals({ marking, onChange }: { marking: Marking; onChange():
         </div>
       ))}
       <ErrorNote error={undo.error} />
-      {reviewing && <Review marking={marking} onChange={onChange} onClose={() => setReviewing(false)} />}
-    </Card>
+    </>
   );
 }
 

@@ -12,6 +12,7 @@ const t = texts({
     "Mark a few written answers, and Itemwise suggests marks for the rest. None counts until you approve it.",
     "Bewerten Sie einige Freitextantworten, und Itemwise schlägt die übrigen Bewertungen vor. Keine zählt, bevor Sie sie freigeben.",
   ],
+  byHand: ["The admin has switched suggested marks off.", "Die Administration hat Bewertungsvorschläge abgeschaltet."],
   awaiting: ["Awaiting a mark", "Noch zu bewerten"],
   nothing: ["Nothing", "Nichts"],
   mark: ["Mark", "Bewerten"],
@@ -24,6 +25,9 @@ const t = texts({
 
 const Quizzes = graphql(`
   query MarkingQuizzes($id: ID!) {
+    privacy {
+      suggestMarks
+    }
     course(id: $id) {
       quizzes(first: 500) {
         nodes {
@@ -37,9 +41,10 @@ const Quizzes = graphql(`
 `);
 
 export default function MarkingQuizzesPage() {
+  const query = useData(Quizzes, { id: useCourse().id });
   return (
-    <Page title={t.title} lead={t.lead}>
-      <Loaded query={useData(Quizzes, { id: useCourse().id })}>
+    <Page title={t.title} lead={query.data?.privacy.suggestMarks === false ? t.byHand : t.lead}>
+      <Loaded query={query}>
         {({ course }) => (
           <Card>
             {course?.quizzes.nodes.length ? (

@@ -6,6 +6,7 @@ import { Card, Empty, Loaded, NotFound, Page } from "../../components";
 import { count, texts } from "../../i18n";
 import { words } from "../../i18n/words";
 import { MarkedResponse } from "../../lti/submission";
+import { PastApprovals } from "../marking/approvals";
 import { Destination } from "../marking/destination";
 import WorkbenchPage from "../marking/workbench";
 
@@ -16,6 +17,7 @@ const t = texts({
     (n) =>
       `Die Administration hat Bewertungsvorschläge abgeschaltet. ${count(n, "Antwort ist", "Antworten sind")} noch zu bewerten.`,
   ],
+  approved: ["Suggestions approved earlier", "Früher freigegebene Vorschläge"],
   done: ["Every answer has its mark", "Alle Antworten sind bewertet"],
 });
 
@@ -35,6 +37,15 @@ const Awaiting = graphql(`
         kind
         message
         needsRoster
+      }
+      approvals {
+        nodes {
+          id
+          count
+          approvedBy
+          createdAt
+          undoneAt
+        }
       }
       awaitingResponses(first: 10) {
         totalCount
@@ -77,6 +88,11 @@ function ByHand() {
                 )}
               </div>
               <div className="stack">
+                {quiz.approvals.nodes.length > 0 && (
+                  <Card title={t.approved}>
+                    <PastApprovals approvals={quiz.approvals.nodes} canApprove={canApprove} />
+                  </Card>
+                )}
                 <Destination marking={{ quiz, destination: quiz.markDestination, canApprove }} />
               </div>
             </div>
