@@ -16,7 +16,9 @@ export const serveCommand = new Command("serve")
     const { app, stop } = await startServer(config, { work: work || !config.databaseUrl });
     stopOnSignal(stop);
     logCrashes(app.log);
-    const link = (await adminHasSignedIn(app)) ? null : await createSignInLink({ ...app, caller: adminCaller(null) });
+    // Docker and systemd keep standard output as the log, whose readers must not become the admin.
+    const wanted = process.stdout.isTTY && !(await adminHasSignedIn(app));
+    const link = wanted ? await createSignInLink({ ...app, caller: adminCaller(null) }) : null;
     console.log(`Itemwise is running at ${app.url}`);
     console.log(
       link

@@ -6,14 +6,15 @@ import { emptyDataDir, temporaryFolder } from "../support/database.js";
 import { Client, signIn } from "../support/client.js";
 
 describe("serve", () => {
-  it("goes from a first sign-in link to tokens, and keeps its data and its secret over a restart", async () => {
+  it("keeps the sign-in link out of a log, goes from `login` to tokens, and keeps its data and its secret over a restart", async () => {
     const dataDir = await emptyDataDir();
     const env = { ITEMWISE_DATA_DIR: dataDir, PORT: "0" };
     const offline = { ITEMWISE_ENCODER: "", HF_HUB_OFFLINE: "1", ITEMWISE_CACHE_DIR: join(dataDir, "cache") };
-    let server = await startItemwise(["serve"], { ...env, ...offline }, LINK);
+    let server = await startItemwise(["serve"], { ...env, ...offline }, /itemwise login|sign-in=/, false);
     try {
-      const admin = await signIn(server.output.stdout);
-      env.PORT = new URL(admin.url).port;
+      expect(server.output.stdout).not.toContain("sign-in=");
+      env.PORT = /running at \S+:(\d+)/.exec(server.output.stdout)![1];
+      const admin = await signIn((await itemwise(["login"], env)).stdout);
       await admin.mutate("courseCreate", { name: "Optics" });
       expect(statSync(join(dataDir, "secret")).mode & 0o777).toBe(0o600);
 
