@@ -43,7 +43,10 @@ export function filesRoute(app: App, limiter: RateLimiter): Router {
     const image = await linkedImage(app, request.params.link);
     if (!image) throw new UserError("NOT_FOUND", "This link has expired. Load the page again.");
     // An SVG opened by itself is a page, and must run no script as ours.
-    response.set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'");
+    response.set(
+      "Content-Security-Policy",
+      "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+    );
     response.set("Cache-Control", "private, max-age=3600").type(image.mediaType).send(image.bytes);
   });
 

@@ -220,8 +220,15 @@ it("lets an instructor reopen an activity for one student", async () => {
 it("lets the admin register an LMS, allow its second deployment and disable it", async () => {
   const lms = await TestLms.start("MOODLE");
   const page = await open(await adminLink(server, "/platforms"));
-  await page.getByRole("button", { name: "Make a registration link" }).click();
-  const registration = await open(lms.registrationUrl(await page.getByLabel("Registration link").inputValue()));
+  const linkFor = async (address: string) => {
+    await page.getByLabel("Address of the LMS (optional)").fill(address);
+    await page.getByRole("button", { name: "Make a registration link" }).click();
+    return page.getByLabel("Registration link").inputValue();
+  };
+  expect(await (await fetch(lms.registrationUrl(await linkFor(moodle.url)))).text()).toContain(
+    `This link is for the LMS at ${moodle.url}`,
+  );
+  const registration = await open(lms.registrationUrl(await linkFor(lms.url)));
   await expectAccessible(registration);
   const visit = { user: student(1), course: "admin", deploymentId: "2" };
   await expect(launch(lms, visit)).rejects.toThrow("UNKNOWN_DEPLOYMENT");

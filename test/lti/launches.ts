@@ -174,7 +174,8 @@ export function launches() {
     const { localUrl } = world.server;
     const ancestors = ({ headers }: Response) =>
       /frame-ancestors (.*)/.exec(headers.get("content-security-policy")!)?.[1] ?? "anyone";
-    const framed = (lms: TestLms) => postForm(`${localUrl}/lti/login`, lms.loginRequest(visit), { accept: "text/html" });
+    const framed = (lms: TestLms) =>
+      postForm(`${localUrl}/lti/login`, lms.loginRequest(visit), { accept: "text/html" });
     expect(ancestors(await framed(world.MOODLE))).toBe(`'self' ${world.MOODLE.url}`);
     const { send } = await login(world.MOODLE, visit);
     expect(ancestors(await send("token", { lti_storage_target: "_parent" }, {}))).toBe(`'self' ${world.MOODLE.url}`);

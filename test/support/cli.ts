@@ -28,7 +28,12 @@ export function itemwise(args: string[], env: Record<string, string> = {}) {
  * Starts a command that keeps running, and resolves once its output matches `ready`. `serve` prints its first sign-in
  * link only to a terminal, so by default it is told that it has one.
  */
-export function startItemwise(args: string[], env: Record<string, string>, ready: RegExp, terminal = args[0] === "serve") {
+export function startItemwise(
+  args: string[],
+  env: Record<string, string>,
+  ready: RegExp,
+  terminal = args[0] === "serve",
+) {
   const preload = terminal ? ["--import", "data:text/javascript,process.stdout.isTTY=true"] : [];
   return whenReady(spawn(process.execPath, [...preload, ...ARGUMENTS, ...args], { env: environment(env) }), ready);
 }

@@ -113,7 +113,11 @@ export function Approvals({ marking, onChange }: { marking: Marking; onChange():
   );
 }
 
-export function PastApprovals(props: { approvals: Marking["approvals"]["nodes"]; canApprove: boolean; onChange?(): void }) {
+export function PastApprovals(props: {
+  approvals: Marking["approvals"]["nodes"];
+  canApprove: boolean;
+  onChange?(): void;
+}) {
   const { approvals, canApprove, onChange } = props;
   const undo = useAction(Undo, onChange);
   return (
