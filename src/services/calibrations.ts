@@ -9,7 +9,7 @@ import { loadBloomHints } from "./bloom-ratings.js";
 import type { Context } from "./context.js";
 import { changeCourse } from "./courses.js";
 import { loadDataset, type StoredDataset } from "./dataset.js";
-import { courseModel, replaceModel, type StoredModel } from "./difficulty-model.js";
+import { courseModel, replaceModel, type StoredModel, storeTrained } from "./difficulty-model.js";
 import { replaceEstimates } from "./estimates.js";
 import { enqueueOnce, type JobHandler, type ReportProgress } from "./jobs.js";
 import { sortFlags } from "./question-review.js";
@@ -32,9 +32,18 @@ export const calibrate: JobHandler = async (ctx, { courseId }, report) => {
   await changeCourse(ctx, courseId, "CALIBRATE", async () => {
     if (((await latestCalibration(ctx, courseId))?.revision ?? 0) > stored.course.revision) return;
     await store(ctx, stored, analysis);
-    if (!modelKept) await replaceModel(ctx, courseId, current, model);
+    if (modelKept || (await lostStudents(ctx, stored))) return;
+    const replaced = await replaceModel(ctx, courseId, current, model);
+    // The last training run no longer stands behind the predictions, so another is offered.
+    if (replaced && current?.model.ensemble) await storeTrained(ctx, courseId, "DIFFICULTY_TRAINING", null);
   });
 };
+
+/** Whether any of its students has been deleted since it was read. A model must not outlive an erasure. */
+export async function lostStudents(ctx: Context, { course, studentIds }: StoredDataset): Promise<boolean> {
+  const left = await inCourse(students(ctx), course.id).andWhere("it.id = ANY(:studentIds)", { studentIds }).getCount();
+  return left < new Set(studentIds).size;
+}
 
 export async function analyzeCourse(
   ctx: Context,

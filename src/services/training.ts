@@ -2,9 +2,9 @@ import { UserError } from "../domain/errors.js";
 import { type Job, TrainedModel } from "../entities/index.js";
 import { encodeQuestions } from "../ml/difficulty/index.js";
 import { type TrainingReport, tooFewQuestions, trainingReport } from "../ml/difficulty/report.js";
-import { runTraining } from "../ml/difficulty/run-training.js";
+import { rivalOf, runTraining } from "../ml/difficulty/run-training.js";
 import { latestCalibration } from "./calibration-results.js";
-import { analyzeCourse } from "./calibrations.js";
+import { analyzeCourse, lostStudents } from "./calibrations.js";
 import type { Context } from "./context.js";
 import { changeCourse } from "./courses.js";
 import { courseModel, replaceModel, storeTrained } from "./difficulty-model.js";
@@ -62,9 +62,14 @@ export const trainModel: JobHandler = async (ctx, { courseId, payload }, report)
   await report(0.95, "Comparing it with the model in use");
   for (let settled = false; !settled;) {
     const current = await courseModel(ctx, courseId);
-    const encodings = await encodeQuestions(ctx.inference, questions, "bulk", current?.model);
-    const outcome = await ctx.compute.run("contest", current?.model ?? null, model, questions, encodings);
+    const rival = rivalOf(ctx.inference, current?.model);
+    const encodings = await encodeQuestions(ctx.inference, questions, "bulk", rival);
+    const outcome = await ctx.compute.run("contest", rival, model, questions, encodings);
     settled = await changeCourse(ctx, courseId, "CALIBRATE", async () => {
+      if (await lostStudents(ctx, fit.stored)) {
+        await enqueueOnce(ctx, { courseId, kind: "TRAINING", payload });
+        return true;
+      }
       if (outcome.replaced && !(await replaceModel(ctx, courseId, current, model))) return false;
       await storeTrained(ctx, courseId, "DIFFICULTY_TRAINING", trainingReport(model, outcome));
       // That gives the unanswered questions its predictions.

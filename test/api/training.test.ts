@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { Random } from "../../src/psychometrics/random.js";
 import { temporaryFolder } from "../support/database.js";
 import { startTestServer, type TestServer } from "../support/server.js";
@@ -59,7 +59,7 @@ async function state(id: string) {
 async function predict(courseId: string, drafts: object[]) {
   const query = `query ($courseId: ID!, $drafts: [QuestionDraftInput!]!) {
     difficultyPredictions(courseId: $courseId, drafts: $drafts) {
-      difficulty { basis }
+      difficulty { basis level }
       prediction { model logit low high level levelProbabilities }
       reasons { similarQuestions { question { text } } confusableOptions { key distractor } }
     }
@@ -95,6 +95,7 @@ describe("training a course's model", () => {
     const drafts = [statement("Ice 900", false), statement("Ice 900", true), statement("Fire 17", true)];
     const [hard, easy, twin] = await predict(courseId, drafts);
     expect([hard.prediction.level, easy.prediction.level]).toEqual([4, 2]);
+    expect([hard.difficulty.level, easy.difficulty.level]).toEqual([4, 2]);
     expect(hard.prediction.levelProbabilities.reduce((a, b) => a + b)).toBeCloseTo(1);
     expect(twin.reasons.similarQuestions[0].question.text).toBe("Fire 17");
     expect(await predict(courseId, [drafts[1]])).toEqual([easy]);
@@ -112,6 +113,39 @@ describe("training a course's model", () => {
       difficultyModel: trained.difficultyModel,
       jobs: { nodes: [{ status: "FAILED", error: { code: "TOO_MANY_LAYERS" } }] },
     });
+  }, 120_000);
+
+  it("starts again when a student is erased meanwhile, and is offered anew once its model has retired", async () => {
+    const courseId = await server.course();
+    await addStatements(courseId, 0, 40);
+    const uploadIds = [await server.admin.upload(courseId, "marks.csv", "student,q0,q1\na,1,0\nb,0,1\nc,1,1")];
+    await server.admin.mutate("importCreate", { courseId, uploadIds, commit: true });
+    await server.settled(courseId);
+    const query =
+      "query ($id: ID!) { course(id: $id) { students { nodes { id } } jobs(kind: TRAINING) { nodes { status } } } }";
+    const { students } = (await server.admin.query(query, { id: courseId })).course;
+    const { compute } = server.app;
+    const run = compute.run.bind(compute);
+    const spy = vi.spyOn(compute, "run").mockImplementation(async (name, ...args) => {
+      if (name === "contest") {
+        spy.mockRestore();
+        await server.admin.mutate("studentErase", { id: students.nodes[0].id });
+      }
+      return run(name, ...args);
+    });
+    expect(await train(courseId)).toMatchObject({ trainingAdvised: false, latestTraining: { replaced: true } });
+    const { jobs } = (await server.admin.query(query, { id: courseId })).course;
+    expect(jobs.nodes).toEqual([{ status: "SUCCEEDED" }, { status: "SUCCEEDED" }]);
+
+    const { course } = await server.admin.query(
+      "query ($id: ID!) { course(id: $id) { questions(first: 7) { nodes { id } } } }",
+      { id: courseId },
+    );
+    for (const { id } of course.questions.nodes)
+      await server.admin.mutate("questionDelete", { id, withResponses: true });
+    await server.admin.mutate("calibrationStart", { courseId });
+    await server.settled(courseId);
+    expect(await state(courseId)).toMatchObject({ trainingAdvised: true, latestTraining: null });
   }, 120_000);
 
   it("leaves a course with no history to the shipped model, and says why it cannot train", async () => {
