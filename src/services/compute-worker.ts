@@ -1,4 +1,5 @@
 import { UserError } from "../domain/errors.js";
+import { pack, unpack } from "./parcels.js";
 
 /** What `Compute.run` can call. Each loads on first use, and takes and returns what `structuredClone` can copy. */
 const tasks = {
@@ -24,9 +25,16 @@ export type Tasks = typeof tasks;
 /** An error's class does not survive the trip between threads, so a refusal travels as data. */
 export type Outcome = { value: unknown } | { refusal: ConstructorParameters<typeof UserError> };
 
-export default async function run({ name, args }: { name: keyof Tasks; args: unknown[] }): Promise<Outcome> {
+interface Request {
+  name: keyof Tasks;
+  args: unknown[];
+  parcelled: boolean;
+}
+
+export default async function run({ name, args, parcelled }: Request): Promise<Outcome> {
   const task = (await tasks[name]()) as (...args: unknown[]) => unknown;
   try {
+    if (parcelled) return { value: await pack(await task(...(await Promise.all(args.map(unpack))))) };
     return { value: await task(...args) };
   } catch (error) {
     if (error instanceof UserError) return { refusal: [error.code, error.message, error.field] };

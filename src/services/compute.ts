@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
 import { UserError } from "../domain/errors.js";
 import type { Outcome, Tasks } from "./compute-worker.js";
+import { pack, unpack } from "./parcels.js";
 
 type Task<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 
@@ -20,9 +21,12 @@ export class Compute {
     name: Name,
     ...args: Parameters<Task<Name>>
   ): Promise<Awaited<ReturnType<Task<Name>>>> {
-    const outcome = (await this.pool.run({ name, args })) as Outcome;
+    // Its arguments and its result are a whole course.
+    const parcelled = name === "analyze";
+    const sent = parcelled ? await Promise.all(args.map(pack)) : args;
+    const outcome = (await this.pool.run({ name, args: sent, parcelled })) as Outcome;
     if ("refusal" in outcome) throw new UserError(...outcome.refusal);
-    return outcome.value as Awaited<ReturnType<Task<Name>>>;
+    return (parcelled ? await unpack(outcome.value) : outcome.value) as Awaited<ReturnType<Task<Name>>>;
   }
 
   close(): Promise<void> {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { keepFairSample } from "../analysis/marking/fair-sample.js";
 import { type Dataset, type ResponseTable } from "../domain/dataset.js";
 import type { Option } from "../domain/question.js";
@@ -53,6 +54,7 @@ export async function loadResponses(
   let attempt = 0;
   let row = 0;
   for (const { records, texts } of batches) {
+    await setImmediate();
     for (let at = 0; at < records.length; at += FIELD.size) {
       const attemptId = records.readInt32BE(at + FIELD.attemptId);
       while (attemptIds[attempt] !== attemptId) start[++attempt] = row;
