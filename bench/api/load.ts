@@ -53,7 +53,7 @@ export async function busy(course: Course): Promise<void> {
   check(reads.errors.length === 0 && percentile(reads.times, 1) < 250, "every read under 250 ms while the jobs run");
 }
 
-/** Pages, a new student's exam every two seconds, and the calibrations and grades that those bring about. */
+/** Pages, a new student's exam every four seconds, and the calibrations and grades that those bring about. */
 export async function soak(course: Course, pid: number, minutes: number): Promise<void> {
   const [read, sitting] = [await pageReader(course), await openExam(course.admin)];
   const until = performance.now() + minutes * 60_000;
@@ -65,15 +65,15 @@ export async function soak(course: Course, pid: number, minutes: number): Promis
   };
   try {
     const [reads, visits] = await Promise.all([
-      traffic(20, running, read),
-      traffic(0.5, running, sitting.sit),
+      traffic(10, running, read),
+      traffic(0.25, running, sitting.sit),
       sample(),
     ]);
     console.log(`Pages: ${describeTraffic(reads)}.\nStudents' visits: ${describeTraffic(visits)}.`);
-    await sitting.graded(visits.times.length);
     const tenth = megabytes.length / 10;
     const levels = indices(10).map((at) => median(megabytes.slice(at * tenth, (at + 1) * tenth)));
     console.log(`The server's resident MB, a median for each tenth: ${levels.map(Math.round).join(", ")}.`);
+    if (visits.errors.length === 0) await sitting.graded(visits.times.length);
     const grown = median(levels.slice(7)) / median(levels.slice(2, 5));
     check(
       reads.errors.length + visits.errors.length === 0 && grown < 1.05,

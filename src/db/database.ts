@@ -173,15 +173,14 @@ export class Database {
     await this.query("CHECKPOINT");
   }
 
-  /** Until a table that has doubled is analysed, the embedded database plans its queries as if it were still small. */
+  /** Until a table that has doubled is analysed, queries are planned as if it were small. A server takes a minute. */
   async analyzeGrownTables(): Promise<void> {
-    if (!this.embedded) return;
     const grown = await this.query<{ name: string }>(
       `SELECT oid::regclass::text AS name FROM pg_class
        WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace
          AND pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 20`,
     );
-    for (const { name } of grown) await this.query(`ANALYZE ${name}`);
+    for (const { name } of grown) await this.query(`ANALYZE (SKIP_LOCKED) ${name}`);
   }
 
   /** Open transactions end first. TypeORM would hand their connections on as they are, for another to commit half. */
