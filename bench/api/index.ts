@@ -44,23 +44,26 @@ export async function run(args: string[]): Promise<void> {
         "file commands start in under half a second",
       );
   }
+  if (parts.includes("exam")) await withServer(({ admin }) => exam(admin));
+
+  const underLoad = async (course: Course, { pid }: BuiltServer): Promise<void> => {
+    if (parts.includes("page")) await page(course, Number(values.seconds));
+    if (parts.includes("busy")) await busy(course);
+    if (parts.includes("soak")) await soak(course, pid, Number(values.minutes));
+  };
+  const largest = SIZES[sizes.at(-1)!];
   if (parts.includes("features")) {
     await table("The API", sizes, (size) =>
       withServer(async (server) => {
         const timings = new Timings();
-        await timeFeatures(await store(server, size, timings), server, timings);
+        const course = await store(server, size, timings);
+        if (size === largest) await underLoad(course, server);
+        await timeFeatures(course, server, timings);
         return timings;
       }),
     );
-  }
-  if (parts.includes("exam")) await withServer(({ admin }) => exam(admin));
-  if (["page", "busy", "soak"].some((part) => parts.includes(part))) {
-    await withServer(async (server) => {
-      const course = await store(server, SIZES[sizes.at(-1)!]);
-      if (parts.includes("page")) await page(course, Number(values.seconds));
-      if (parts.includes("busy")) await busy(course);
-      if (parts.includes("soak")) await soak(course, server.pid, Number(values.minutes));
-    });
+  } else if (["page", "busy", "soak"].some((part) => parts.includes(part))) {
+    await withServer(async (server) => underLoad(await store(server, largest), server));
   }
 }
 

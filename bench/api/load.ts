@@ -51,6 +51,7 @@ export async function busy(course: Course): Promise<void> {
   const [reads] = await Promise.all([traffic(50, () => working, read), jobs.finally(() => (working = false))]);
   console.log(`Pages during a calibration and a training job: ${describeTraffic(reads)}.`);
   check(reads.errors.length === 0 && percentile(reads.times, 1) < 250, "every read under 250 ms while the jobs run");
+  await course.teacher.settled(course.id);
 }
 
 /** Pages, a new student's exam every four seconds, and the calibrations and grades that those bring about. */
