@@ -20,7 +20,7 @@ import { courses, createCourse, deleteCourse, listCourses, updateCourse } from "
 import { AttemptRuleEnum, CalibrationMethodEnum } from "./enums.js";
 import { type Connection, connection, connectionType, SearchArgs } from "./support/connection.js";
 import { doc, optional } from "./support/describe.js";
-import { localId, Node } from "./support/ids.js";
+import { globalId, localId, Node } from "./support/ids.js";
 import { byGlobalId } from "./support/loaders.js";
 import { DeletePayload, IdInput, payloadType } from "./support/payload.js";
 
@@ -77,7 +77,11 @@ export class CourseResolver {
 
   @Query(() => CourseType, optional("One course; null if you reach none with this id."))
   course(@Ctx() ctx: Context, @Arg("id", () => ID) id: string): Promise<Course | null> {
-    return byGlobalId(ctx, courses, "Course", id);
+    const fetch = (): Promise<Course | null> => byGlobalId(ctx, courses, "Course", id);
+    const { token, courseStamp, permissions } = ctx.caller;
+    const own = courseStamp && permissions.has("QUESTIONS_READ") && id === globalId("Course", token!.courseId!);
+    // No mutation comes before a query's field, so the stamp that was read with the token still holds.
+    return own ? ctx.bank.read(ctx.caller, { id: token!.courseId!, stamp: courseStamp }, "course", fetch) : fetch();
   }
 
   @Mutation(() => CoursePayload, doc("Creates an empty course that belongs to no LMS."))

@@ -31,7 +31,8 @@ const DifficultyBasisEnum = describeEnum<DifficultyBasis>("DifficultyBasis", "Wh
   UNINFORMED: "Next to nothing about this question. It is the spread of questions in general, so the interval is wide.",
 });
 
-@ObjectType("Difficulty", doc("How hard a question is."))
+// Its fields are plain values, which compiled queries then read without a call.
+@ObjectType("Difficulty", { ...doc("How hard a question is."), simpleResolvers: true })
 export class DifficultyType {
   @Field(() => Float, doc("The Rasch difficulty in logits. Higher is harder."))
   logit!: number;

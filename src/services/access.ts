@@ -10,6 +10,8 @@ export interface Caller {
   permissions: ReadonlySet<Permission>;
   member: Member | null;
   token: Token | null;
+  /** The stamp of the token's course when this request began. */
+  courseStamp?: string;
   /** What this request has read of students, for the access log. The server's own work has none. */
   reads?: {
     made: Set<StudentRead>;

@@ -24,7 +24,7 @@ export class BankCache {
   /** `fetch` may read only the stamped tables, which all who may read questions see alike. Never change its result. */
   async read<Value>(
     caller: Caller,
-    { id, stamp }: StampedCourse,
+    { id, stamp }: Pick<StampedCourse, "id" | "stamp">,
     name: string,
     fetch: () => Promise<Value>,
     bytesOf: (value: Value) => number = () => 0,

@@ -15,20 +15,21 @@ const PAGE = `query ($id: ID!, $filter: QuestionFilter) { course(id: $id) {
 async function bank() {
   const id = await server.course();
   const created = await server.admin.mutate("questionCreate", { courseId: id, text: "Why?" }, "question { id }");
-  const page = async (client: Client = server.admin, filter?: object) =>
+  const instructor = await server.member(id);
+  const page = async (client: Client = instructor, filter?: object) =>
     (await client.query(PAGE, { id, filter })).course?.questions;
   return { id, page, questionId: created.question.id as string };
 }
 
-it("reads no question for a page that it has served before", async () => {
+it("reads only the token for a page that it has served before", async () => {
   const { id, page } = await bank();
   const [first, colleague] = [await page(), await server.member(id)];
   const logged = vi.spyOn(server.app.db.source.logger, "logQuery");
   expect(await page(colleague)).toEqual(first);
   const sent = logged.mock.calls.map(([sql]) => sql);
   logged.mockRestore();
-  expect(sent.filter((sql) => sql.includes(`FROM "course"`))).toHaveLength(1);
-  expect(sent.filter((sql) => sql.includes("question"))).toEqual([]);
+  expect(sent.filter((sql) => sql.includes("FROM token"))).toHaveLength(1);
+  expect(sent.filter((sql) => /question|FROM "course"/.test(sql))).toEqual([]);
 });
 
 it("shows at once what has been written behind its back, as by another process", async () => {
@@ -60,6 +61,15 @@ it("shows at once what has been written behind its back, as by another process",
   await write(`DELETE FROM quiz_item WHERE "questionId" = $1`);
   expect(await page(server.admin, { quizId: quiz.id })).toEqual({ totalCount: 0, nodes: [] });
   expect(await write("DELETE FROM question WHERE id = $1")).toEqual({ totalCount: 0, nodes: [] });
+});
+
+it("shows a course's new name at once", async () => {
+  const { id } = await bank();
+  const instructor = await server.member(id);
+  const name = async () => (await instructor.query(`{ course(id: "${id}") { name } }`)).course.name;
+  expect(await name()).toBe("Statistics");
+  await server.app.db.query("UPDATE course SET name = 'Renamed' WHERE id = $1", [localId("Course", id)]);
+  expect(await name()).toBe("Renamed");
 });
 
 it("serves a page that it holds to no one who could not have read it", async () => {
