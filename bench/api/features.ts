@@ -68,7 +68,7 @@ export async function timeFeatures(course: Course, server: BuiltServer, timings:
   await timeAdministration(course, server, timings);
 }
 
-export async function timeReading({ id, size, teacher }: Course, timings: Timings): Promise<void> {
+async function timeReading({ id, size, teacher }: Course, timings: Timings): Promise<void> {
   // A change of the course comes before each run, so that nothing is served from memory.
   const rename = (run: number): Promise<unknown> => teacher.mutate("courseUpdate", { id, name: `Simulated ${run}` });
   const page = (task: string, name: string, variables: object = {}): Promise<void> =>
@@ -97,7 +97,7 @@ export async function timeReading({ id, size, teacher }: Course, timings: Timing
   });
 }
 
-export async function timeExports({ id, teacher }: Course, timings: Timings): Promise<void> {
+async function timeExports({ id, teacher }: Course, timings: Timings): Promise<void> {
   for (const format of Object.keys(EXPORT_FORMATS)) {
     await timings.repeated(`Export as \`${format}\``, async () =>
       download((await teacher.query(PAGES.Export, { input: { courseId: id, format } })).export.url),
@@ -112,7 +112,7 @@ export async function timeExports({ id, teacher }: Course, timings: Timings): Pr
   );
 }
 
-export async function timeMarking(course: Course, timings: Timings): Promise<void> {
+async function timeMarking(course: Course, timings: Timings): Promise<void> {
   const { id, size, files, teacher } = course;
   await timings.once("Import the essays into that course", () => importFiles(course, [files.essays]));
   await teacher.settled(id);
@@ -137,7 +137,7 @@ export async function timeMarking(course: Course, timings: Timings): Promise<voi
   });
 }
 
-export async function timeChanges(course: Course, timings: Timings): Promise<void> {
+async function timeChanges(course: Course, timings: Timings): Promise<void> {
   const { id, files, teacher } = course;
   await timings.once("Calibrate again", () => runJob(course, "calibrationStart"));
   await timings.once("Train a difficulty model", () => runJob(course, "difficultyModelTrain"));
