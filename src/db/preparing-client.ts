@@ -14,7 +14,7 @@ let named = 0;
  * prepared plan outlives the size of table that it was made for, so give the pool's connections a short life.
  */
 export class PreparingClient extends pg.Client {
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it stands for all of the driver's overloads
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any, @typescript-eslint/explicit-module-boundary-types -- it stands for all of the driver's overloads
   override query(text: any, values?: any, callback?: any): any {
     const name = typeof text === "string" && Array.isArray(values) ? nameOf(text, values) : null;
     return super.query(name ? { name, text } : text, values, callback);
