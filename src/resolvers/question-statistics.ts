@@ -157,7 +157,10 @@ class ClosestQuestionType {
   }
 }
 
-@ObjectType("QuestionStatistics", { ...doc("What the marked responses to a question's current wording say."), simpleResolvers: true })
+@ObjectType("QuestionStatistics", {
+  ...doc("What the marked responses to a question's current wording say."),
+  simpleResolvers: true,
+})
 export class QuestionStatisticsType {
   @Field(() => Int, doc("How many responses were used."))
   responses!: number;

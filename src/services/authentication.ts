@@ -37,7 +37,9 @@ export async function makerOfLink(app: App, { tokenId }: { tokenId: number | nul
 }
 
 async function callerWith(app: App, column: "hash" | "id", value: string | number): Promise<Caller | null> {
-  const [token] = await app.db.query<Token & { member: Member | null; connectedCourses: number[]; courseStamp: string }>(
+  const [token] = await app.db.query<
+    Token & { member: Member | null; connectedCourses: number[]; courseStamp: string }
+  >(
     `SELECT token.*, (SELECT to_json(member) FROM member WHERE id = "memberId") AS member,
        (SELECT xmin FROM course WHERE id = token."courseId") AS "courseStamp",
        ARRAY(SELECT id FROM course WHERE course."siteId" = token."siteId" AND connected) AS "connectedCourses"

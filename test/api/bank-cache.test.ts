@@ -75,8 +75,8 @@ it("shows a course's new name at once", async () => {
 it("serves a page that it holds to no one who could not have read it", async () => {
   const { id, page } = await bank();
   const [outsider, student] = [await server.member(await server.course()), await server.member(id)];
+  expect((await page(student)).totalCount).toBe(1);
   await server.app.db.query(`UPDATE member SET role = 'STUDENT' WHERE "courseId" = $1`, [localId("Course", id)]);
-  expect((await page()).totalCount).toBe(1);
   expect(await page(outsider)).toBeUndefined();
   const { data, errors } = await student.send(PAGE, { id });
   expect([data.course, errors?.[0].extensions.code]).toEqual([null, "FORBIDDEN"]);
