@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { BatchQueue } from "./batch-queue.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { Plan } from "./devices.js";
@@ -32,7 +32,8 @@ const SLICE = 1500;
 const BATCH_MS = 25;
 /** Below this, a batch's fixed cost begins to tell. */
 const FEWEST_TOKENS = 48;
-const HUNG_MS = 60_000;
+/** How long a GPU may take over a load or a batch, and any runner over stopping. A software driver needs seconds. */
+const HUNG_MS = 120_000;
 
 /** One model under one plan: its runners, its queue and its cache. Its first failure fails every job. */
 export class Engine {
@@ -46,6 +47,7 @@ export class Engine {
   private readonly jobs = new Set<Job>();
   private msPerToken = 0;
   private failure: unknown = null;
+  private hung = false;
   private closing: Promise<void> | null = null;
 
   constructor(
@@ -61,7 +63,7 @@ export class Engine {
     const start = async (): Promise<void> => {
       const runner = new Thread<RunnerApi>(new URL("./runner.js", import.meta.url));
       this.runners.push(runner);
-      await runner.call("load", graph, this.plan, this.checkpoint.bert !== null);
+      await this.watched(runner.call("load", graph, this.plan, this.checkpoint.bert !== null));
       if (this.failure) throw this.failure;
       const ids = this.tokenizer.encode("a");
       this.width = (await this.run(runner, [{ ids }], 1, ids.length)).width;
@@ -108,9 +110,10 @@ export class Engine {
   close(): Promise<void> {
     this.fail(new Error("Inference was shut down."));
     const stop = async (runner: Thread<RunnerApi>): Promise<void> => {
-      // Ending a thread that is inside the runtime can abort the whole process, so only one that hangs is cut off.
-      await Promise.race([runner.call("release").catch(() => undefined), setTimeout(HUNG_MS, null, { ref: false })]);
-      await runner.close();
+      // Ending a thread that is inside the runtime can abort the whole process, so one that hangs is left behind.
+      const end = (): Promise<void> => runner.close();
+      const ended = runner.call("release").then(end, end);
+      if (!this.hung) await Promise.race([ended, sleep(HUNG_MS, null, { ref: false })]);
     };
     return (this.closing ??= Promise.all(this.runners.map(stop)).then(() =>
       this.caches.forEach((cache) => cache.close()),
@@ -171,7 +174,19 @@ export class Engine {
     items.forEach((item, row) => ids.set(item.ids, row * columns));
     const lengths = Int32Array.from(items, (item) => item.ids.length);
     const { depth, pooling } = this.checkpoint;
-    return runner.call("run", { ids, rows, columns, lengths, pooling: depth ? null : pooling });
+    return this.watched(runner.call("run", { ids, rows, columns, lengths, pooling: depth ? null : pooling }));
+  }
+
+  /** A GPU's driver can fail by never answering. A CPU that is silent is only busy. */
+  private watched<Result>(call: Promise<Result>): Promise<Result> {
+    if (this.plan.device === "cpu") return call;
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        this.hung = true;
+        reject(new Error(`It gave no answer for ${HUNG_MS / 1000} seconds.`));
+      }, HUNG_MS);
+      call.finally(() => clearTimeout(timer)).then(resolve, reject);
+    });
   }
 
   private deliver(items: Work[], vectors: Float32Array[]): void {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, it, vi } from "vitest";
 import { openCheckpoint } from "../../../src/ml/runtime/checkpoint.js";
 import { compileGraph } from "../../../src/ml/runtime/compile.js";
+import { type Plan, usableDevices } from "../../../src/ml/runtime/devices.js";
 import { Encoder, type EncoderSettings } from "../../../src/ml/runtime/encoder.js";
 import { Engine } from "../../../src/ml/runtime/engine.js";
 import { GraphBuilder } from "../../../src/ml/runtime/onnx.js";
@@ -13,6 +14,8 @@ import { TextTokenizer } from "../../../src/ml/runtime/tokenizer.js";
 import { cosine } from "../../../src/ml/text/vectors.js";
 import { TINY, TINY_VOCABULARY, writeTinyEncoder } from "../../support/tiny-encoder.js";
 import { plainBert } from "./plain-bert.js";
+
+vi.mock("../../../src/ml/runtime/devices.js", { spy: true });
 
 const root = mkdtempSync(join(tmpdir(), "itemwise-encoder-"));
 const tensors = writeTinyEncoder(join(root, "tiny"));
@@ -31,6 +34,7 @@ const forgetVectors = (): void => rmSync(join(settings.cacheDir, "vectors"), { r
 
 const cleanUps: (() => Promise<void>)[] = [];
 afterEach(async () => {
+  vi.useRealTimers();
   vi.restoreAllMocks();
   await Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp()));
   forgetVectors();
@@ -131,6 +135,36 @@ describe("Encoder", () => {
         expect(cosine(rowOf(values, at), plainBert(tensors, jobs[job][at]))).toBeGreaterThan(0.99999);
     }
     expect(messages.at(-1)).toMatch(/runs on cpu in fp32. It moved there when cpu failed/);
+  });
+
+  it.each(["run", "load"])("leaves a GPU that never answers a %s, and loses no job", async (silentAt) => {
+    const gpuRunners = new Set<Thread<never>>();
+    let wake = (): void => undefined;
+    const driverWakes = new Promise<void>((resolve) => (wake = resolve));
+    let hanging = false;
+    const { call } = Thread.prototype;
+    vi.mocked(usableDevices).mockResolvedValueOnce(["cuda", "cpu"]);
+    vi.spyOn(Thread.prototype, "call").mockImplementation(function (this: Thread<never>, method, ...args) {
+      // The CPU stands in for the GPU.
+      if (method === "load" && (args[1] as Plan).device === "cuda") {
+        gpuRunners.add(this);
+        args[1] = { ...(args[1] as Plan), device: "cpu" };
+      }
+      if (!hanging || !gpuRunners.has(this)) return call.call(this, method, ...args);
+      if (method === silentAt) setImmediate(() => vi.advanceTimersByTime(120_000));
+      return driverWakes.then(() => call.call(this, method, ...args));
+    });
+    const messages: string[] = [];
+    const encoder = await start({ device: "auto" }, messages);
+    expect(messages.at(-1)).toMatch(/runs on cuda in fp16.$/);
+
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    hanging = true;
+    // The first reading loads the lower layers.
+    const job = () => (silentAt === "run" ? encoder.embed(TEXTS, "bulk") : encoder.read(TEXTS, "bulk", 0));
+    const { values } = await job().finally(wake);
+    expect(messages.at(-1)).toMatch(/runs on cpu in int8. It moved there when cuda failed: It gave no answer/);
+    expect(values).toEqual((await job()).values);
   });
 
   it("ends no runner that is still loading, which would abort the process", async () => {
