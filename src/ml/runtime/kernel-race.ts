@@ -17,7 +17,15 @@ const ROUNDS = 6;
  */
 export async function fasterKernels(folder: string, start: (kernels: Kernels) => Promise<Engine>): Promise<Kernels> {
   const path = join(folder, `kernels-${hash("sha256", cpus()[0]?.model ?? "").slice(0, 16)}`);
-  if (existsSync(path)) return readFileSync(path, "utf8") === "wasm" ? "wasm" : "onnx";
+  if (!existsSync(path)) {
+    const faster = await race(start);
+    // A process that started beside this one may have decided meanwhile, and the two must agree.
+    if (!existsSync(path)) writeAtomically(path, [Buffer.from(faster)]);
+  }
+  return readFileSync(path, "utf8") === "wasm" ? "wasm" : "onnx";
+}
+
+async function race(start: (kernels: Kernels) => Promise<Engine>): Promise<Kernels> {
   const engines: Engine[] = [];
   const best = [Infinity, Infinity];
   try {
@@ -33,7 +41,5 @@ export async function fasterKernels(folder: string, start: (kernels: Kernels) =>
   } finally {
     await Promise.all(engines.map((engine) => engine.close()));
   }
-  const faster = best[1] < best[0] ? "wasm" : "onnx";
-  writeAtomically(path, [Buffer.from(faster)]);
-  return faster;
+  return best[1] < best[0] ? "wasm" : "onnx";
 }

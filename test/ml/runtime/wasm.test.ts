@@ -6,7 +6,9 @@ import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from "v
 import { BatchQueue } from "../../../src/ml/runtime/batch-queue.js";
 import { Encoder, type EncoderSettings } from "../../../src/ml/runtime/encoder.js";
 import { Engine } from "../../../src/ml/runtime/engine.js";
+import { fasterKernels } from "../../../src/ml/runtime/kernel-race.js";
 import { unpackReadings } from "../../../src/ml/runtime/reading.js";
+import type { Kernels } from "../../../src/ml/runtime/settings.js";
 import { reserve, startKernels } from "../../../src/ml/runtime/wasm/kernels.js";
 import { PAIR_BLOCK_BYTES, packWeights, SIGNS } from "../../../src/ml/runtime/wasm/product.js";
 import { cosine, dot } from "../../../src/ml/text/vectors.js";
@@ -96,6 +98,15 @@ describe.runIf(process.arch === "x64")("an encoder that those kernels suit", () 
     });
   });
 
+  it("moves to ONNX Runtime's kernels when ours fail mid-job, and takes nothing from their cache", async () => {
+    const { encoder } = await start("failing", "wasm");
+    const ours = await encoder.embed(TEXTS, "bulk");
+    vi.spyOn(Engine.prototype, "embed").mockRejectedValueOnce(new Error("memory access out of bounds"));
+    const moved = await encoder.embed(TEXTS, "bulk");
+    expect(moved.values).not.toEqual(ours.values);
+    expect(moved).toEqual(await (await start("failing", "onnx")).encoder.embed(TEXTS, "bulk", "questions"));
+  });
+
   it("takes the faster kernels, and keeps to them", async () => {
     const { embed } = Engine.prototype;
     let slowed = "";
@@ -109,6 +120,18 @@ describe.runIf(process.arch === "x64")("an encoder that those kernels suit", () 
     expect((await start("narrow")).message).toMatch(/WebAssembly kernels.$/);
     expect((await start("broad")).message).toMatch(/in int8.$/);
   });
+});
+
+it("gives two first starts the same kernels, though their timings disagree", async () => {
+  const timing = (slowed: Kernels, ms: number) => async (kernels: Kernels) =>
+    ({ embed: async () => kernels === slowed && sleep(ms), close: async () => undefined }) as unknown as Engine;
+  const folder = join(root, "together");
+  const [first, second] = await Promise.all([
+    fasterKernels(folder, timing("onnx", 5)),
+    fasterKernels(folder, timing("wasm", 20)),
+  ]);
+  expect(second).toBe(first);
+  expect(await fasterKernels(folder, timing(first, 5))).toBe(first);
 });
 
 it("packs texts of any lengths up to the budget, and shares a few among the idle runners", () => {

@@ -3,7 +3,9 @@
 // Winograd's inner product (1968) halves the multiplications: (a + x)(b + w) = aw + bx + ab + wx for inputs a, b and
 // weights w, x, and the last two terms belong to one token or to one column, so they are worked out beforehand. The sums
 // are kept in 16 bits, which saves the multiplication that would widen each. They may wrap on the way, but by
-// Cauchy-Schwarz a block's true sum fits, since both sides are scaled to a bounded length.
+// Cauchy-Schwarz a block's true sum fits, since both sides are scaled to a bounded length. The processor saturates
+// the sum of two neighbouring products, which takes eight large values at once: the rotation makes that rare, and it
+// depends on one token alone.
 import {
   broadcast,
   type Code,
