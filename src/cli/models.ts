@@ -25,6 +25,7 @@ export const modelsCommand = new Command("models")
         const inference = new Inference({ ...settings, encoder: name, onProgress });
         return inference
           .ready()
+          .then(() => (name === encoder ? inference.prepareReading() : undefined))
           .then(() => inference.status())
           .finally(() => inference.close());
       });

@@ -34,6 +34,7 @@ export async function openApp(config: Config, url: string, shutdown: Shutdown): 
   const loading = inference.ready();
   // Only a device that was asked for can fail, and then it must stop the start.
   if (config.inference.device !== "auto" && config.inference.device !== "cpu") await loading;
+  void loading.then(() => inference.prepareReading());
 
   const grading = createGrading(new GradingModels(inference, config.inference));
   shutdown.add(() => grading.models.close());

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import { temporaryFolder } from "../support/database.js";
@@ -20,6 +20,8 @@ it("predicts through the encoder, the same for a draft alone and among thousands
   await server.ctx.inference.ready();
   const { inference } = await server.admin.query("{ inference { state device } }");
   expect(inference).toEqual({ state: "READY", device: "cpu" });
+  // The lower layers load before anyone asks for them.
+  await expect.poll(() => existsSync(join(root, "question-readings")), { timeout: 30_000 }).toBe(true);
 
   const text = (at: number): string => `${at % 2 ? "Derive" : "Name"} part ${at}`;
   const lines = Array.from({ length: 30 }, (_, at) =>

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { itemwise } from "../support/cli.js";
@@ -104,6 +104,13 @@ describe("itemwise train", () => {
 });
 
 describe("itemwise models", () => {
+  it("compiles the lower layers too, which predictions read", async () => {
+    const cache = join(root, "ahead");
+    const { status, stdout } = await itemwise(["models"], { ...env, ITEMWISE_CACHE_DIR: cache, ITEMWISE_ENTAILMENT: "none" });
+    expect([status, stdout]).toEqual([0, expect.stringContaining("runs on cpu in int8")]);
+    expect(readdirSync(join(cache, "graphs"), { recursive: true }).join()).toContain("int8-lower1.onnx");
+  });
+
   it("fails when the encoder cannot be had", async () => {
     const { status, stderr } = await itemwise(["models"], {
       ...env,

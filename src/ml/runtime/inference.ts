@@ -73,6 +73,11 @@ export class Inference {
     return packed && unpackReadings(packed);
   }
 
+  /** Compiles and loads the layers that every prediction reads, so that the first one need not wait for that. */
+  async prepareReading(): Promise<void> {
+    await this.read([], "bulk", 0);
+  }
+
   /** Runs a model that was trained on such readings, once for each input, so that none depends on another. */
   async runHead({ id, onnx }: HeadModel, inputs: Feeds[]): Promise<Float32Array[]> {
     if (this.current.state === "OFF") throw new Error(this.current.message);
