@@ -106,7 +106,11 @@ describe("itemwise train", () => {
 describe("itemwise models", () => {
   it("compiles the lower layers too, which predictions read", async () => {
     const cache = join(root, "ahead");
-    const { status, stdout } = await itemwise(["models"], { ...env, ITEMWISE_CACHE_DIR: cache, ITEMWISE_ENTAILMENT: "none" });
+    const { status, stdout } = await itemwise(["models"], {
+      ...env,
+      ITEMWISE_CACHE_DIR: cache,
+      ITEMWISE_ENTAILMENT: "none",
+    });
     expect([status, stdout]).toEqual([0, expect.stringContaining("runs on cpu in int8")]);
     expect(readdirSync(join(cache, "graphs"), { recursive: true }).join()).toContain("int8-lower1.onnx");
   });
