@@ -13,6 +13,7 @@ const CASES = {
   safetensors: 100,
   "cached vectors": 40,
   "trained models": 40,
+  backups: 6,
 };
 const CAP = { cpuSeconds: 5, megabytes: 1500 };
 const HANG_MS = 120_000;
