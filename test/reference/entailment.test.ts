@@ -11,7 +11,7 @@ const CASES = [
   // The same words in another order, which only the relative positions can tell apart.
   ["The dog chased the cat.", "The cat was chased by the dog.", "entailment"],
   ["The boy is taller than the girl.", "The girl is taller than the boy.", "contradiction"],
-  ["The boy is taller than the girl.", "The boy plays the violin.", "neutral"],
+  ["A man is playing the guitar.", "The man is playing a song for his wife.", "neutral"],
   ["The bulb is not connected to the battery.", "The bulb is connected to the battery.", "contradiction"],
   [`Maria owns a red bicycle.${FILLER}`, "Maria has a bicycle.", "entailment"],
   [`Maria owns a red bicycle.${FILLER}`, "Maria has no bicycle.", "contradiction"],
