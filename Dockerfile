@@ -1,4 +1,4 @@
-# Untried: this image has never been built. Its npm commands are the ones that the project's own checks run.
+# Untried: this image has never been built.
 FROM node:22-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
