@@ -14,8 +14,8 @@ export interface PredictedDifficulty extends Normal {
 }
 
 /**
- * A function from a question and its row of the encodings to its logit on a scale. Without encodings that were made for
- * this model, by the encoder that it was trained with, it uses words alone.
+ * A function from a question and its row of the encodings to its logit on a scale. Without encodings from the encoder
+ * that the model was trained with, it uses words alone, and without its network's outputs, its ridge.
  */
 export function predictorOf(
   model: DifficultyModel,

@@ -60,7 +60,7 @@ export async function trainEnsemble(
   const blends = origins.map((_, fold) => {
     const others = rows.filter((_, row) => folds[row] !== fold);
     const shares = chooseShares(others);
-    const factors = others.map(({ novelty }) => noveltyFactor(shares[1] > 0 ? novelty : 1));
+    const factors = others.map(({ novelty }) => spreadFactor(shares, novelty));
     const sd = residualSd(
       others.map(({ guesses, deviation }, at) => (dot(shares, guesses) - deviation) / factors[at]),
       others.map(({ se }, at) => se / factors[at]),
@@ -70,7 +70,7 @@ export async function trainEnsemble(
   });
   const heldOut = rows.map(({ guesses, origin, novelty }, row): Normal => {
     const { shares, sd } = blends[folds[row]];
-    const own = sd * noveltyFactor(shares[1] > 0 ? novelty : 1);
+    const own = sd * spreadFactor(shares, novelty);
     return { mean: origin.mean + dot(shares, guesses), sd: predictionSd(own, origin.sampleSize) };
   });
 
@@ -92,4 +92,9 @@ export async function trainEnsemble(
     ensemble,
     known: model.known.map((each, row) => ({ ...each, heldOut: heldOut[row] })),
   };
+}
+
+/** Neighbours that have no share are not stored, so no question then counts as familiar. */
+function spreadFactor(shares: number[], novelty: number): number {
+  return noveltyFactor(shares[MEMBERS.indexOf("neighbours")] > 0 ? novelty : 1);
 }
